@@ -1,0 +1,1 @@
+"""The `hangar` command: arguments and printing."""

@@ -1,0 +1,74 @@
+"""What commands have in common: their options, and opening Hangar."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from .output import progress_line, say, warn
+
+if TYPE_CHECKING:
+    from ..core.catalog.refresh import Refresh
+    from ..core.hangar import Hangar
+
+_DEMO, _NO_REFRESH = "hangar.demo", "hangar.no_refresh"
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: bool) -> None:
+    if value:
+        context.meta[f"hangar.{parameter.name}"] = True
+
+
+demo_option = click.option(
+    "--demo",
+    is_flag=True,
+    expose_value=False,
+    callback=_remember,
+    help="Use a made-up history in a temporary folder.",
+)
+no_refresh_option = click.option(
+    "--no-refresh",
+    is_flag=True,
+    expose_value=False,
+    callback=_remember,
+    help="Use the cache as it is, without looking for changes.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+workspace_option = click.option("--workspace", "-w", metavar="W", help="Only this workspace.")
+no_redact_option = click.option("--no-redact", is_flag=True, help="Leave secrets in.")
+
+
+def open_hangar(demo: bool = False) -> Hangar:
+    context = click.get_current_context()
+    if demo or context.meta.get(_DEMO):
+        from ..core.demo import demo_hangar
+
+        return context.with_resource(demo_hangar())
+    from ..core.hangar import Hangar
+
+    return Hangar()
+
+
+def refreshed_hangar() -> Hangar:
+    """Hangar, up to date unless the user said otherwise, with anything amiss reported."""
+    hangar = open_hangar()
+    warn(hangar.problems)
+    if not click.get_current_context().meta.get(_NO_REFRESH):
+        with progress_line("Reading") as progress:
+            report_refresh(hangar.refresh(progress))
+    return hangar
+
+
+def report_refresh(refresh: Refresh) -> None:
+    warn(refresh.problems)
+    if refresh.postponed:
+        warn(["another Hangar is still indexing, so recent sessions may be left out"])
+    for notice in refresh.notices:
+        say(notice)
+
+
+def warn_about_workspaces(hangar: Hangar) -> None:
+    """For commands that can do their work without the workspaces."""
+    if hangar.workspaces_error:
+        warn([hangar.workspaces_error])

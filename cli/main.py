@@ -1,0 +1,75 @@
+"""The entry point. A command's module is imported only when that command runs."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..core.errors import HangarError
+from .context import demo_option, no_refresh_option, open_hangar
+from .output import warn
+
+_COMMANDS = {
+    "list": "sessions.list_sessions",
+    "show": "sessions.show",
+    "workspace": "workspaces.workspace",
+    "prune": "upkeep.prune",
+    "index": "upkeep.index",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(".")
+        command: click.Command = getattr(import_module(f".{module}", __package__), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except HangarError as error:
+            warn([error])
+            ctx.exit(1)
+
+
+@click.group(
+    "hangar",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@demo_option
+@no_refresh_option
+@click.version_option(package_name="copilot-hangar", message="hangar %(version)s")
+@click.pass_context
+def hangar(context: click.Context) -> None:
+    """Find, read and organise your GitHub Copilot history.
+
+    With no command, opens the app.
+    """
+    if context.invoked_subcommand:
+        return
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise HangarError("The app needs a terminal. In a script, use `hangar list --json`.")
+    from ..tui.app import run_app
+
+    wants_demo = run_app(open_hangar())
+    if wants_demo:
+        run_app(open_hangar(demo=True))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A legacy console cannot show every title.
+    # On Windows click would expand `*` and `~` itself, even in a quoted query or glob.
+    hangar(prog_name="hangar", windows_expand_args=False)

@@ -1,0 +1,55 @@
+"""All printing. Results go to stdout; progress, warnings and errors go to stderr."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+import msgspec
+
+from ..core.catalog.refresh import Progress
+from ..core.text import sanitise
+
+_WARNINGS_SHOWN = 5
+_WORTH_A_PROGRESS_LINE = 200
+
+
+def print_json(document: object) -> None:
+    # Bytes, so that it is UTF-8 whatever the console's encoding.
+    click.echo(msgspec.json.format(msgspec.json.encode(document), indent=2))
+
+
+def say(message: object) -> None:
+    """Tell the user something that is not a result."""
+    click.echo(sanitise(str(message)), err=True)
+
+
+def warn(problems: Sequence[object]) -> None:
+    for problem in problems[:_WARNINGS_SHOWN]:
+        say(f"hangar: {problem}")
+    if len(problems) > _WARNINGS_SHOWN:
+        say(f"hangar: and {len(problems) - _WARNINGS_SHOWN:,} more like these")
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+@contextmanager
+def progress_line(verb: str) -> Iterator[Progress]:
+    """One line that counts up on a terminal, and is gone afterwards."""
+    shown = False
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        if total >= _WORTH_A_PROGRESS_LINE and sys.stderr.isatty():
+            shown = True
+            click.echo(f"\r{verb} {done:,} of {total:,} sessions…", err=True, nl=False)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            click.echo("\r\x1b[K", err=True, nl=False)

@@ -1,0 +1,77 @@
+"""Commands that list and show sessions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+from ..core.json_output import session_json, sessions_document
+from ..core.model import Session
+from .context import (
+    json_option,
+    no_redact_option,
+    no_refresh_option,
+    refreshed_hangar,
+    warn_about_workspaces,
+    workspace_option,
+)
+from .conversation import print_conversation
+from .output import print_json, say, warn
+
+
+@click.command("list")
+@click.argument("query", nargs=-1)
+@workspace_option
+@click.option("--all", "everything", is_flag=True, help="Add missing and empty sessions.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N sessions.")
+@json_option
+@no_refresh_option
+def list_sessions(
+    query: tuple[str, ...],
+    workspace: str | None,
+    everything: bool,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """List sessions, newest first."""
+    hangar = refreshed_hangar()
+    sessions = hangar.select(" ".join(query), workspace, everything)
+    warn_about_workspaces(hangar)
+    if not as_json and not hangar.library().sessions:
+        places = "".join(f"\n  {label}: {path}" for label, path in hangar.usual_places())
+        say(f"No history found. Hangar looked in:{places}\nTo look around, run: hangar --demo")
+    else:
+        print_listing(sessions, as_json, limit)
+
+
+@click.command()
+@click.argument("session_id", metavar="ID")
+@json_option
+@no_redact_option
+@no_refresh_option
+def show(session_id: str, as_json: bool, no_redact: bool) -> None:
+    """Print a session's conversation."""
+    hangar = refreshed_hangar()
+    session, transcript = hangar.read(hangar.library().find(session_id), redacted=not no_redact)
+    warn_about_workspaces(hangar)
+    warn(transcript.problems)
+    if as_json:
+        print_json(sessions_document([session_json(session, transcript)]))
+    else:
+        print_conversation(session, transcript)
+
+
+def print_listing(sessions: Sequence[Session], as_json: bool, limit: int | None = None) -> None:
+    shown = sessions[:limit]
+    if as_json:
+        print_json(sessions_document([session_json(each) for each in shown], len(sessions)))
+        return
+    if shown:
+        from .tables import print_sessions  # Measuring wide characters needs Rich, which is slow.
+
+        print_sessions(shown)
+    if not sessions:
+        say("No sessions match.")
+    elif len(shown) < len(sessions):
+        say(f"{len(shown):,} of {len(sessions):,} shown.")

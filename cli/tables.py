@@ -1,0 +1,64 @@
+"""Aligned text tables. They are cut to fit a terminal, and left whole for a pipe."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+from collections.abc import Sequence
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from ..core.model import Session
+from ..core.text import last_segment
+from ..core.times import local_time
+
+_GAP = "  "
+_NARROWEST_COLUMN = 8
+
+
+def print_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], flexible: Sequence[str] = ()
+) -> None:
+    """Columns with nothing in them are left out, and `flexible` ones give way when space is short."""
+    widths = {
+        column: max(cell_len(name), *(cell_len(row[column]) for row in rows))
+        for column, name in enumerate(header)
+        if any(row[column] for row in rows)
+    }
+    if sys.stdout.isatty():
+        room = shutil.get_terminal_size().columns - len(_GAP) * (len(widths) - 1)
+        yielding = [column for column in widths if header[column] in flexible]
+        while yielding and sum(widths.values()) > room:
+            # The first flexible column is the one that people read, so it keeps a larger share.
+            widest = max(yielding, key=lambda each: widths[each] / (3 if each == yielding[0] else 1))
+            widths[widest] -= 1
+            if widths[widest] <= _NARROWEST_COLUMN:
+                yielding.remove(widest)
+
+    def line(cells: Sequence[str]) -> str:
+        return _GAP.join(_fit(cells[column], width) for column, width in widths.items()).rstrip()
+
+    click.secho(line(header), bold=True)
+    click.echo("\n".join(map(line, rows)))
+
+
+def print_sessions(sessions: Sequence[Session]) -> None:
+    rows = [
+        (
+            session.short_id,
+            local_time(session.updated_at),
+            session.source,
+            "live" if session.live else "" if session.state == "ok" else session.state,
+            session.title,
+            last_segment(session.folder or ""),
+            ", ".join(session.workspaces),
+        )
+        for session in sessions
+    ]
+    header = ("ID", "UPDATED", "SOURCE", "STATE", "TITLE", "FOLDER", "WORKSPACES")
+    print_table(header, rows, flexible=header[4:])
+
+
+def _fit(text: str, width: int) -> str:
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"

@@ -1,0 +1,69 @@
+"""Commands that look after the cache and the workspaces."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import click
+
+from ..core.json_output import VERSION
+from ..core.library import Shelf
+from ..core.text import counted
+from ..core.wording import source_label
+from .context import (
+    json_option,
+    no_refresh_option,
+    open_hangar,
+    refreshed_hangar,
+    report_refresh,
+    warn_about_workspaces,
+    workspace_option,
+)
+from .output import can_ask, print_json, progress_line, say, warn
+
+
+@click.command()
+@click.option("--rebuild", is_flag=True, help="Throw the cache away and read everything.")
+@json_option
+def index(rebuild: bool, as_json: bool) -> None:
+    """Bring the cache up to date."""
+    hangar = open_hangar()
+    warn(hangar.problems)
+    with progress_line("Reading") as progress:
+        refresh = hangar.rebuild(progress) if rebuild else hangar.refresh(progress)
+    report_refresh(refresh)
+    sessions = hangar.library().listed(Shelf.ALL)
+    warn_about_workspaces(hangar)
+    if as_json:
+        sources = Counter(session.source for session in sessions)
+        counts = {"sessionCount": len(sessions), "read": refresh.read, "sources": sources}
+        print_json({"version": VERSION, **counts})
+        return
+    labels = Counter(map(source_label, sessions))
+    shares = ", ".join(f"{count:,} from {label}" for label, count in labels.most_common())
+    total = counted(len(sessions), "session") + (f": {shares}" if shares else "")
+    click.echo(f"{total}. Read {refresh.read:,} new or changed.")
+
+
+@click.command()
+@workspace_option
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@no_refresh_option
+def prune(workspace: str | None, yes: bool) -> None:
+    """Forget sessions whose logs are gone.
+
+    Only Hangar's own database changes. Without a terminal or --yes, this only reports.
+    """
+    from .tables import print_sessions
+
+    hangar = refreshed_hangar()
+    missing = hangar.prunable(workspace)
+    if not missing:
+        click.echo("Nothing to prune.")
+        return
+    print_sessions(missing)
+    what = counted(len(missing), "missing session")
+    if yes or (can_ask() and click.confirm(f"Prune {what}?", err=True)):
+        click.echo(hangar.prune(missing, workspace).summary)
+    else:
+        say(f"Nothing was changed. Add --yes to prune {what}.")

@@ -1,0 +1,1 @@
+"""The cached list of sessions, and the refresh that keeps it true."""

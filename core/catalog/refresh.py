@@ -1,0 +1,162 @@
+"""Brings the catalog in line with the sources, reading only what changed."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from ..errors import Problem
+from ..locking import try_lock
+from ..model import Session
+from ..sources.base import Copy, Root
+from .digest import Digest, Job
+from .store import CatalogStore, Entry, Update
+from .survey import Survey, stamps_of, survey
+
+Progress = Callable[[int, int], None]
+"""Called with the number of sessions read and the number to read. Raise from it to stop."""
+
+_SECONDS_BETWEEN_WRITES = 0.3
+
+
+@dataclass
+class Refresh:
+    """What one refresh did."""
+
+    read: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    """With the roots, and with the files that were read this time."""
+    notices: list[str] = field(default_factory=list)
+    postponed: bool = False
+    """Another process was refreshing, so the catalog may be behind."""
+
+
+@dataclass
+class _Plan:
+    to_read: list[Job] = field(default_factory=list)
+    vanished: list[Entry] = field(default_factory=list)
+    flipped: list[Entry] = field(default_factory=list)
+    """Unchanged sessions that went out of reach, or came back."""
+
+    def __bool__(self) -> bool:
+        return bool(self.to_read or self.vanished or self.flipped)
+
+
+def refresh(
+    store: CatalogStore, roots: Sequence[Root], wait_seconds: float, progress: Progress
+) -> Refresh:
+    header = store.header()
+    work = _Refresher(store, survey(roots))
+    if not work.plan and work.found.roots == header.roots:
+        return work.report
+    with try_lock(store.folder / "refresh.lock", wait_seconds) as locked:
+        if locked and store.header() != header:
+            work = _Refresher(store, survey(roots))
+        if locked:
+            work.run(progress)
+    work.report.postponed = not locked
+    return work.report
+
+
+class _Refresher:
+    def __init__(self, store: CatalogStore, found: Survey) -> None:
+        self.found = found
+        self.report = Refresh(problems=list(found.problems))
+        self._store = store
+        self._entries = {entry.id: entry for entry in store.entries()}
+        self._scanned = {root.path for root in found.roots}
+        self._complete = {root.path for root, state in found.roots.items() if state == "complete"}
+        self.plan = self._make_plan()
+
+    def _make_plan(self) -> _Plan:
+        plan = _Plan()
+        new_keys = itertools.count(max((e.key for e in self._entries.values()), default=0) + 1)
+        for session_id, copies in self.found.copies.items():
+            if session_id not in self._entries:
+                plan.to_read.append(Job(next(new_keys), copies))
+        for entry in self._entries.values():
+            copies = self.found.copies.get(entry.id, [])
+            if not copies and entry.root not in self._scanned:
+                continue  # Another environment's root, such as a second COPILOT_HOME.
+            file_stamp, row_stamp = stamps_of(copies)
+            certain = entry.root in self._complete
+            reachable = certain or self.found.has_log(entry.id)
+            changed = file_stamp != entry.file_stamp or (certain and row_stamp != entry.row_stamp)
+            if reachable and changed and copies:
+                plan.to_read.append(Job(entry.key, copies))
+            elif reachable and changed:
+                plan.vanished.append(entry)
+            elif reachable != entry.reachable:
+                plan.flipped.append(entry._replace(reachable=reachable))
+        plan.to_read.sort(key=lambda job: -max(copy.modified for copy in job.copies))
+        return plan
+
+    def run(self, progress: Progress) -> None:
+        updates = [Update(entry) for entry in self.plan.flipped]
+        updates += [self._lost(entry, [], (0, 0)) for entry in self.plan.vanished]
+        if self.plan.to_read:
+            self._read(updates, progress)
+        if updates:
+            self._store.write(updates)
+        # Only now may a session that the catalog lacks be taken for missing.
+        if self.found.roots != self._store.header().roots:
+            self._store.write_roots(self.found.roots)
+
+    def _read(self, updates: list[Update], progress: Progress) -> None:
+        from .workers import digest_in_batches  # Slow to import, and mostly nothing has changed.
+
+        total = len(self.plan.to_read)
+        progress(0, total)
+        written_at = 0.0
+        for batch in digest_in_batches(self.plan.to_read):
+            updates += filter(None, map(self._update_for, batch))
+            self.report.read += len(batch)
+            if updates and time.monotonic() - written_at > _SECONDS_BETWEEN_WRITES:
+                self._store.write(updates)
+                updates.clear()
+                written_at = time.monotonic()
+                progress(self.report.read, total)
+
+    def _update_for(self, digest: Digest) -> Update | None:
+        session = digest.session
+        copies = self.found.copies[session.id]
+        known = self._entries.get(session.id)
+        self.report.problems.extend(session.problems)
+        if digest.blocked:
+            # No stamp, so that it is tried again. Until then it stays as it was last seen.
+            retry = Entry(session.key, session.id, session.root, -1, -1, reachable=False)
+            if known is None:
+                return Update(retry, session, copies)
+            return Update(retry) if retry != known else None
+        stamps = stamps_of(copies)
+        if known and not session.has_log and not session.turns:
+            before = self._store.stored_session(known.key)
+            if before and before.turns:
+                return self._lost(known, copies, stamps)
+        reachable = session.has_log or session.root in self._complete
+        return Update(
+            Entry(session.key, session.id, session.root, *stamps, reachable), session, copies
+        )
+
+    def _lost(self, entry: Entry, copies: list[Copy], stamps: tuple[int, int]) -> Update:
+        """A session with nothing left to read keeps its facts, but none of its text."""
+        before = self._store.stored_session(entry.key)
+        entry = entry._replace(file_stamp=stamps[0], row_stamp=stamps[1], reachable=True)
+        return Update(entry, before and _without_text(before), copies)
+
+
+def _without_text(session: Session) -> Session:
+    return replace(
+        session,
+        state="missing",
+        has_log=False,
+        has_text=False,
+        first_prompt="",
+        checkpoint="",
+        next_steps="",
+        problems=(),
+    )

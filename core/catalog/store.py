@@ -1,0 +1,174 @@
+"""The catalog's database. It is only a cache: anything wrong with it is cured by starting over."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..locations import make_private_file
+from ..locking import use_wal
+from ..model import Session
+from ..sources.base import Copy, Root
+from .survey import RootStatus
+
+FORMAT = 1
+"""Raise this whenever the schema, `Session`, a reader or redaction changes what is stored."""
+
+_SCHEMA = """
+CREATE TABLE header (
+    recipe TEXT NOT NULL, generation TEXT NOT NULL, revision INTEGER NOT NULL, roots BLOB NOT NULL
+);
+CREATE TABLE entries (
+    key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, root TEXT NOT NULL,
+    file_stamp INTEGER NOT NULL, row_stamp INTEGER NOT NULL, reachable INTEGER NOT NULL,
+    revision INTEGER NOT NULL
+);
+CREATE TABLE sessions (
+    key INTEGER PRIMARY KEY, updated_at REAL NOT NULL, record BLOB NOT NULL
+);
+CREATE INDEX sessions_by_time ON sessions (updated_at);
+CREATE TABLE details (key INTEGER PRIMARY KEY, copies BLOB NOT NULL);
+"""
+_SESSION_DECODER = msgspec.msgpack.Decoder(Session)
+_BUSY_SECONDS = 10
+
+
+class StaleCatalogError(Exception):
+    """The catalog was made by another release, or with other settings."""
+
+
+class Entry(NamedTuple):
+    """What a refresh needs to know to tell whether a session changed."""
+
+    key: int
+    id: str
+    root: str
+    file_stamp: int
+    row_stamp: int
+    reachable: bool
+
+
+class Header(Struct, frozen=True):
+    generation: str
+    """Differs after each start from nothing."""
+    revision: int
+    """Grows with each write."""
+    roots: dict[Root, RootStatus]
+    """As of the last refresh that ran to its end."""
+
+
+class Update(Struct, frozen=True):
+    entry: Entry
+    session: Session | None = None
+    """None leaves the stored session as it is."""
+    copies: list[Copy] = []
+
+
+class CatalogStore:
+    def __init__(self, folder: Path, recipe: str = "") -> None:
+        self.folder = folder
+        self.path = folder / "catalog.db"
+        self._recipe = f"{FORMAT} {recipe}"
+
+    def header(self) -> Header:
+        with self._connect() as database:
+            row = database.execute("SELECT generation, revision, roots FROM header").fetchone()
+        roots = msgspec.msgpack.decode(row[2], type=list[tuple[Root, RootStatus]])
+        return Header(row[0], row[1], dict(roots))
+
+    def entries(self) -> list[Entry]:
+        columns = ", ".join(Entry._fields)
+        with self._connect() as database:
+            return list(map(Entry._make, database.execute(f"SELECT {columns} FROM entries")))
+
+    def sessions(self, after_revision: int = 0) -> list[Session]:
+        return self._sessions("WHERE revision > ?", after_revision)
+
+    def newest_sessions(self, count: int) -> list[Session]:
+        return self._sessions("ORDER BY updated_at DESC LIMIT ?", count)
+
+    def stored_session(self, key: int) -> Session | None:
+        """The session as it was last read, whether or not it can be reached now."""
+        with self._connect() as database:
+            row = database.execute("SELECT record FROM sessions WHERE key = ?", (key,)).fetchone()
+        return _SESSION_DECODER.decode(row[0]) if row else None
+
+    def copies(self, key: int) -> list[Copy]:
+        with self._connect() as database:
+            row = database.execute("SELECT copies FROM details WHERE key = ?", (key,)).fetchone()
+        return msgspec.msgpack.decode(row[0], type=list[Copy]) if row else []
+
+    def write(self, updates: Iterable[Update]) -> None:
+        encode = msgspec.msgpack.encode
+        with self._writing() as (database, revision):
+            for update in updates:
+                key, session = update.entry.key, update.session
+                database.execute(
+                    "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", (*update.entry, revision)
+                )
+                if session:
+                    row = (key, session.updated_at, encode(session))
+                    database.execute("REPLACE INTO sessions VALUES (?, ?, ?)", row)
+                    details = (key, encode(update.copies))
+                    database.execute("REPLACE INTO details VALUES (?, ?)", details)
+
+    def write_roots(self, roots: dict[Root, RootStatus]) -> None:
+        with self._writing() as (database, _):
+            encoded = msgspec.msgpack.encode(list(roots.items()))
+            database.execute("UPDATE header SET roots = ?", (encoded,))
+
+    def discard(self) -> None:
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+
+    def _sessions(self, selection: str, parameter: int) -> list[Session]:
+        sql = f"SELECT record, reachable FROM sessions JOIN entries USING (key) {selection}"
+        with self._connect() as database:
+            rows = database.execute(sql, (parameter,)).fetchall()
+        decode = _SESSION_DECODER.decode
+        return [
+            decode(record) if reachable else replace(decode(record), state="unreachable")
+            for record, reachable in rows
+        ]
+
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[sqlite3.Connection, int]]:
+        with self._connect() as database:
+            database.execute("PRAGMA synchronous = NORMAL")
+            database.execute("BEGIN IMMEDIATE")
+            database.execute("UPDATE header SET revision = revision + 1")
+            yield database, database.execute("SELECT revision FROM header").fetchone()[0]
+            database.execute("COMMIT")
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        make_private_file(self.path)
+        connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
+        with closing(connection) as database:
+            if not _has_tables(database):
+                self._create(database)
+            if database.execute("SELECT recipe FROM header").fetchall() != [(self._recipe,)]:
+                raise StaleCatalogError
+            yield database
+
+    def _create(self, database: sqlite3.Connection) -> None:
+        use_wal(database)
+        database.execute("BEGIN IMMEDIATE")
+        if not _has_tables(database):  # Another process may have got here first.
+            for statement in _SCHEMA.split(";"):
+                database.execute(statement)
+            header = (self._recipe, os.urandom(6).hex(), msgspec.msgpack.encode([]))
+            database.execute("INSERT INTO header VALUES (?, ?, 0, ?)", header)
+        database.execute("COMMIT")
+
+
+def _has_tables(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0])

@@ -1,0 +1,50 @@
+"""A look at every root that reads no log: which sessions exist, and in what version."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from ..errors import Problem
+from ..sources.base import Copy, Findings, Kind, Root
+from ..sources.registry import SOURCES
+
+RootStatus = Literal["complete", "troubled", "absent"]
+
+_STAMP_RANGE = 1 << 62
+
+
+class Survey(Struct, frozen=True):
+    copies: dict[str, list[Copy]]
+    """By session id, across all roots: an id is one session however often it was copied."""
+    roots: dict[Root, RootStatus]
+    problems: list[Problem]
+
+    def has_log(self, session_id: str) -> bool:
+        return any(copy.is_log for copy in self.copies.get(session_id, ()))
+
+
+def survey(roots: Iterable[Root]) -> Survey:
+    result = Survey({}, {}, [])
+    for root in roots:
+        findings = Findings(root)
+        SOURCES[root.source].scan(findings)
+        for copy in findings.copies:
+            result.copies.setdefault(copy.id, []).append(copy)
+        result.problems.extend(findings.problems)
+        readable: RootStatus = "complete" if findings.present else "absent"
+        result.roots[root] = "troubled" if findings.problems else readable
+    return result
+
+
+def stamps_of(copies: Sequence[Copy]) -> tuple[int, int]:
+    """One stamp for a session's files and one for its rows, which a lock can hide for a while."""
+    files = rows = 0
+    for copy in copies:
+        if copy.kind is Kind.STORE:
+            rows += copy.stamp + 1 + copy.orphaned
+        else:
+            files += copy.stamp + 1 + copy.orphaned
+    return files % _STAMP_RANGE, rows % _STAMP_RANGE

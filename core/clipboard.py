@@ -1,0 +1,80 @@
+"""Copying text by every route there is, and saying honestly which of them worked."""
+
+from __future__ import annotations
+
+import base64
+import os
+import shutil
+import subprocess
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec import Struct
+
+_TIMEOUT_SECONDS = 3
+
+
+class Copied(Struct, frozen=True):
+    clipboard: bool
+    """The system's clipboard was read back, and held the text."""
+    tmux: bool
+    terminal: bool
+    """The terminal was asked, with OSC 52. It never says whether it complied."""
+
+    def report(self, what: str) -> str:
+        if self.clipboard:
+            return f"Copied {what} to the clipboard."
+        asked = "asked the terminal to copy it (OSC 52), which it does not confirm"
+        if self.tmux:
+            also = f", and {asked}" if self.terminal else ""
+            return f"Put {what} in tmux's paste buffer{also}."
+        if self.terminal:
+            return f"No clipboard is within reach for {what}, so Hangar {asked}."
+        return f"No clipboard is within reach, so {what} was not copied."
+
+
+def copy_text(text: str, ask_terminal: Callable[[str], object] | None) -> Copied:
+    """May take seconds. `ask_terminal` must send the text to the terminal with OSC 52."""
+    if ask_terminal:
+        ask_terminal(text)
+    return Copied(_to_system(text), _to_tmux(text), terminal=ask_terminal is not None)
+
+
+def osc52(text: str) -> str:
+    return f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a"
+
+
+def _to_system(text: str) -> bool:
+    import pyperclip
+
+    confirmed = threading.Event()
+
+    def copy_and_check() -> None:
+        # pyperclip returns normally when its helper program fails, so only reading back tells.
+        with suppress(Exception):
+            pyperclip.copy(text)
+            if pyperclip.paste().split() == text.split():
+                confirmed.set()
+
+    attempt = threading.Thread(target=copy_and_check, daemon=True)  # It has no timeout of its own.
+    attempt.start()
+    attempt.join(_TIMEOUT_SECONDS)
+    return confirmed.is_set()
+
+
+def _to_tmux(text: str) -> bool:
+    if not os.environ.get("TMUX") or not shutil.which("tmux"):
+        return False
+    # -w also passes it to the outer terminal's clipboard, but needs tmux 3.2.
+    for options in (["-w"], []):
+        with suppress(OSError, subprocess.SubprocessError):
+            subprocess.run(
+                ["tmux", "load-buffer", *options, "-"],
+                input=text.encode(),
+                capture_output=True,
+                timeout=_TIMEOUT_SECONDS,
+                check=True,
+            )
+            return True
+    return False

@@ -1,0 +1,55 @@
+"""`config.toml`: reading it leniently, and changing it without losing the user's comments."""
+
+from __future__ import annotations
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from .errors import Problem, StorageError, cause_of
+from .locations import make_private_folder, write_atomically
+from .sources.encodings import decode_text
+
+
+class Config(Struct, frozen=True):
+    theme: str = "hangar-dark"
+    keys: dict[str, str] = {}
+    """Action name to key, or to several keys separated by commas."""
+
+
+def load_config(path: Path) -> tuple[Config, list[Problem]]:
+    """The settings in the file. Whatever is wrong with it is reported and left at its default."""
+    try:
+        table = tomllib.loads(decode_text(path.read_bytes()))
+    except (FileNotFoundError, NotADirectoryError):
+        return Config(), []
+    except (OSError, ValueError, RecursionError) as error:
+        return Config(), [Problem(str(path), f"{cause_of(error)}; using the defaults")]
+    accepted: dict[str, Any] = {}
+    problems = []
+    for name, value in table.items():
+        if name not in Config.__struct_fields__:
+            problems.append(Problem(str(path), f"unknown setting `{name}`; ignored"))
+            continue
+        try:
+            msgspec.convert({name: value}, Config)
+        except msgspec.ValidationError as error:
+            problems.append(Problem(str(path), f"{str(error).replace('$.', '')}; ignored"))
+        else:
+            accepted[name] = value
+    return msgspec.convert(accepted, Config), problems
+
+
+def save_setting(path: Path, name: str, value: str) -> None:
+    import tomlkit  # Slow to import, and only writing needs it.
+
+    try:
+        document = tomlkit.parse(decode_text(path.read_bytes()) if path.exists() else "")
+        document[name] = value
+        make_private_folder(path.parent)
+        write_atomically(path, tomlkit.dumps(document).encode())
+    except (OSError, tomlkit.exceptions.TOMLKitError) as error:
+        raise StorageError(f"{path}: {cause_of(error)}; `{name}` was not saved") from error

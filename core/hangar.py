@@ -1,0 +1,164 @@
+"""The one door into the core, for the TUI, the command line and agents alike."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from .catalog.catalog import Catalog
+from .catalog.reading import read_best
+from .catalog.refresh import Progress, Refresh
+from .catalog.survey import survey
+from .config import load_config
+from .errors import Problem, StorageError, cause_of
+from .library import Library, Shelf, was_read_in_full
+from .locations import Locations
+from .model import Session, Transcript, rewrite_text
+from .redaction import make_safe
+from .search.finder import Finder
+from .sources.base import Home, Root
+from .sources.copilot import copilot_home
+from .sources.registry import SOURCES
+from .sources.sqlite import Databases
+from .text import one_line, sanitise
+from .workspaces.changes import Change
+from .workspaces.filing import Filing
+from .workspaces.legacy import import_legacy
+from .workspaces.workspaces import Workspaces
+
+WAIT_SECONDS = 30.0
+"""How long a refresh waits for another process's before it makes do with the catalog as it is."""
+
+
+class Hangar:
+    """Its methods may be called from any thread."""
+
+    def __init__(self, home: Home | None = None, locations: Locations | None = None) -> None:
+        self.home = home or Home(Path.home(), dict(os.environ))
+        self.locations = locations or Locations.for_this_user()
+        self.config, config_problems = load_config(self.locations.config_file)
+        self.catalog = Catalog(self.locations.cache_folder)
+        self.workspaces = Workspaces(self.locations.workspaces_file)
+        self.finder = Finder()
+        self.problems = [*config_problems, *self.catalog.problems]
+        """What was wrong at the start, to be said once."""
+        self.workspaces_error: StorageError | None = None
+        """Why the last library has no workspaces. Sessions are listed all the same."""
+        self._lock = threading.RLock()
+        self._library = Library()
+        self._library_inputs: object = None
+
+    @cached_property
+    def roots(self) -> list[Root]:
+        found = (
+            Root(source.name, str(path))
+            for source in SOURCES.values()
+            for path in source.roots(self.home)
+        )
+        return list(dict.fromkeys(found))
+
+    def usual_places(self) -> list[tuple[str, Path]]:
+        """Where history was expected, with the name of the program that would have put it there."""
+        return [(each.label, path) for each in SOURCES.values() for path in each.usual_roots(self.home)]
+
+    def refresh(
+        self, progress: Progress = lambda done, total: None, wait_seconds: float = WAIT_SECONDS
+    ) -> Refresh:
+        report = self.catalog.refresh(self.roots, wait_seconds, progress)
+        legacy = copilot_home(self.home) / "workspaces.db"
+        try:
+            try:
+                report.notices += filter(None, [import_legacy(legacy, self.workspaces.database)])
+            except (OSError, sqlite3.Error) as error:
+                report.problems.append(Problem(str(legacy), f"{cause_of(error)}; not imported"))
+            self.workspaces.remember(self.catalog.load()[1])
+        except StorageError as error:
+            self.library()
+            if self.workspaces_error is None:  # Otherwise that says it already.
+                report.notices.append(str(error))
+        return report
+
+    def rebuild(self, progress: Progress) -> Refresh:
+        self.catalog.clear(WAIT_SECONDS)
+        return self.refresh(progress)
+
+    def library(self) -> Library:
+        """Sessions and workspaces as they are now: the same object until either changes."""
+        with self._lock:
+            inputs = (self.catalog.header(), filing := self._filing())
+            if inputs != self._library_inputs:
+                header, sessions = self.catalog.load()
+                self._library = Library(sessions, filing, header.roots, self._root_paths())
+                self._library_inputs = (header, filing)
+            return self._library
+
+    def glimpse(self, count: int) -> Library:
+        """Only the newest sessions, to fill the screen while the rest loads."""
+        newest = self.catalog.newest(count)
+        return Library(newest, self._filing(), current_roots=self._root_paths())
+
+    def library_with_workspaces(self) -> Library:
+        """The library, for work that would go wrong if the workspaces could not be read."""
+        with self._lock:
+            library = self.library()
+            if self.workspaces_error:
+                raise self.workspaces_error
+            return library
+
+    def select(
+        self, query: str = "", workspace: str | None = None, everything: bool = False
+    ) -> list[Session]:
+        """The sessions that match, newest first. `everything` adds those that no view lists."""
+        library = self.library() if workspace is None else self.library_with_workspaces()
+        if workspace is not None:
+            among = library.listed(library.workspace(workspace))
+        else:
+            among = library.sessions if everything else library.listed(Shelf.ALL)
+        matching = {each.id for each in self.finder.by_title(library, among, query).sessions}
+        return [session for session in among if session.id in matching]
+
+    def read(self, session: Session, redacted: bool = True) -> tuple[Session, Transcript]:
+        """The conversation, straight from its files, and the session with a title to match."""
+        copies = self.catalog.copies(session) if session.key else []
+        if not copies:
+            return session, Transcript()
+        with Databases() as databases:
+            stored = read_best(copies, databases).transcript
+        transcript = rewrite_text(stored, make_safe if redacted else sanitise)
+        if not redacted and transcript.title:
+            session = replace(session, name=one_line(transcript.title))
+        return session, transcript
+
+    def prunable(self, workspace: str | None = None) -> list[Session]:
+        library = self.library_with_workspaces()
+        view = Shelf.MISSING if workspace is None else library.workspace(workspace)
+        return [session for session in library.listed(view) if session.state == "missing"]
+
+    def prune(self, sessions: Sequence[Session], workspace: str | None = None) -> Change:
+        """Forget missing sessions, after a last look to see that they still are."""
+        found = survey(self.roots)
+        gone = [
+            session
+            for session in sessions
+            if not found.has_log(session.id)
+            and was_read_in_full(found.roots, session.source, session.root)
+        ]
+        return self.workspaces.forget(gone, workspace)
+
+    def _filing(self) -> Filing:
+        try:
+            filing = self.workspaces.filing()
+        except StorageError as error:
+            self.workspaces_error = error
+            return Filing()
+        self.workspaces_error = None
+        return filing
+
+    def _root_paths(self) -> set[str]:
+        return {root.path for root in self.roots}

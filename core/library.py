@@ -1,0 +1,157 @@
+"""The sessions and the user's filing of them, joined: an unchanging picture to show and query."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterable, Mapping
+from enum import Enum
+from functools import cached_property
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from .catalog.survey import RootStatus
+from .errors import AmbiguousIdError, NotFoundError
+from .model import SHORT_ID_LENGTH, Session, State
+from .sources.base import Root
+from .sources.registry import SOURCES
+from .text import one_line, sanitise
+from .times import DAY
+from .workspaces.filing import Assignment, Filing, Workspace, name_key, no_such_workspace
+
+MIN_ID_LENGTH = 4
+_CANDIDATES_SHOWN = 10
+
+
+class Shelf(Enum):
+    """The views that are not workspaces."""
+
+    ALL = "All"
+    UNASSIGNED = "Unassigned"
+    MISSING = "Missing"
+
+
+View = Shelf | Workspace
+
+
+class Library:
+    def __init__(
+        self,
+        catalogued: Iterable[Session] = (),
+        filing: Filing | None = None,
+        roots: Mapping[Root, RootStatus] | None = None,
+        current_roots: Collection[str] = (),
+    ) -> None:
+        self._filing = filing = filing or Filing()
+        self._roots = roots or {}
+        self.workspaces = filing.workspaces
+        self.by_id = {session.id: session for session in catalogued}
+        for session in list(self.by_id.values()):
+            if session.root not in current_roots:
+                self.by_id[session.id] = replace(session, state="unreachable")
+        self._file_sessions()
+        for session in list(self.by_id.values()):
+            if not session.workspaces and self._is_forgotten(session, current_roots):
+                del self.by_id[session.id]
+        self.sessions = sorted(self.by_id.values(), key=attrgetter("updated_at"), reverse=True)
+        """Newest first, with those that no view lists."""
+
+    def listed(self, view: View) -> list[Session]:
+        return self._views.get(view if isinstance(view, Shelf) else view.name, [])
+
+    def workspace(self, name: str) -> Workspace:
+        key = name_key(name)
+        for workspace in self.workspaces:
+            if name_key(workspace.name) == key:
+                return workspace
+        raise no_such_workspace(name, [workspace.name for workspace in self.workspaces])
+
+    def last_activity(self, workspace: Workspace) -> float:
+        sessions = self.listed(workspace)
+        return sessions[0].updated_at if sessions else workspace.created_at
+
+    def find(self, id_or_prefix: str) -> Session:
+        if id_or_prefix in self.by_id:
+            return self.by_id[id_or_prefix]
+        shown = one_line(sanitise(id_or_prefix))
+        if len(shown) < MIN_ID_LENGTH:
+            raise NotFoundError(f'"{shown}" is too short: give at least four characters of an id.')
+        found = self.with_id_prefix(shown)
+        if not found:
+            raise NotFoundError(f'No session has an id that starts with "{shown}".')
+        if len(found) > 1:
+            lines = [f"  {each.id}  {each.title}" for each in found[:_CANDIDATES_SHOWN]]
+            lines += ["  …"] * (len(found) > _CANDIDATES_SHOWN)
+            raise AmbiguousIdError("\n".join([f'"{shown}" fits {len(found)} sessions:', *lines]))
+        return found[0]
+
+    def with_id_prefix(self, prefix: str) -> list[Session]:
+        spellings = (prefix, prefix.lower())
+        return [
+            session
+            for session in self.sessions
+            if session.id.startswith(spellings) or session.short_id.startswith(spellings)
+        ]
+
+    @cached_property
+    def _views(self) -> dict[Shelf | str, list[Session]]:
+        present = [each for each in self.sessions if each.turns and each.state != "missing"]
+        views: dict[Shelf | str, list[Session]] = {
+            Shelf.ALL: present,
+            Shelf.UNASSIGNED: [each for each in present if not each.workspaces],
+            Shelf.MISSING: [
+                each
+                for each in self.sessions
+                if each.state == "missing"
+                and (each.workspaces or (each.turns and each.id not in self._filing.dismissed))
+            ],
+        }
+        for session in self.sessions:
+            for name in session.workspaces:
+                views.setdefault(name, []).append(session)
+        return views
+
+    def _file_sessions(self) -> None:
+        order = {workspace.id: position for position, workspace in enumerate(self.workspaces)}
+        known = (each for each in self._filing.assignments if each.workspace_id in order)
+        for assignment in sorted(known, key=lambda each: order[each.workspace_id]):
+            session = self.by_id.get(assignment.session_id) or self._remembered(assignment)
+            if assignment.seen and session.state == "ok" and not (session.has_log or session.turns):
+                # Only its empty folder is left, which alone would pass for an unused session.
+                session = replace(session, state="missing", name=assignment.title)
+            name = self.workspaces[order[assignment.workspace_id]].name
+            self.by_id[session.id] = replace(session, workspaces=(*session.workspaces, name))
+
+    def _remembered(self, assignment: Assignment) -> Session:
+        """A session of which nothing is known but what its workspace noted."""
+        source, session_id = SOURCES.get(assignment.source), assignment.session_id
+        return Session(
+            id=session_id,
+            short_id=source.short_id(session_id) if source else session_id[:SHORT_ID_LENGTH],
+            source=assignment.source,
+            root=assignment.root,
+            created_at=assignment.assigned_at,
+            updated_at=assignment.assigned_at,
+            name=assignment.title,
+            state=self._state_of_absent(assignment),
+        )
+
+    def _state_of_absent(self, assignment: Assignment) -> State:
+        if not assignment.seen and time.time() - assignment.assigned_at < DAY:
+            return "ok"
+        was_read = was_read_in_full(self._roots, assignment.source, assignment.root)
+        return "missing" if was_read else "unreachable"
+
+    def _is_forgotten(self, session: Session, current_roots: Collection[str]) -> bool:
+        if session.root not in current_roots:
+            return True
+        is_gone = session.state == "missing" and not session.has_text
+        return is_gone and (not session.turns or session.id in self._filing.dismissed)
+
+
+def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:
+    """Whether a session's absence is certain. With no root known, any of its source's may hold it."""
+    if root:
+        return roots.get(Root(source, root)) == "complete"
+    statuses = {status for each, status in roots.items() if each.source == source}
+    return "complete" in statuses and "troubled" not in statuses

@@ -1,0 +1,69 @@
+"""Where Hangar keeps its own files."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from pathlib import Path
+
+from msgspec import Struct
+from platformdirs import PlatformDirs
+
+
+class Locations(Struct, frozen=True):
+    config_folder: Path
+    data_folder: Path
+    cache_folder: Path
+
+    @classmethod
+    def inside(cls, folder: Path) -> Locations:
+        return cls(folder, folder, folder / "cache")
+
+    @classmethod
+    def for_this_user(cls) -> Locations:
+        if folder := os.environ.get("HANGAR_HOME"):
+            return cls.inside(Path(folder).expanduser().absolute())
+        standard = PlatformDirs("hangar", appauthor=False)
+        return cls(standard.user_config_path, standard.user_data_path, standard.user_cache_path)
+
+    @property
+    def config_file(self) -> Path:
+        return self.config_folder / "config.toml"
+
+    @property
+    def workspaces_file(self) -> Path:
+        return self.data_folder / "workspaces.db"
+
+
+def make_private_folder(folder: Path) -> None:
+    """Create a folder, and any missing parents, that only its owner can enter."""
+    if not folder.parent.exists():
+        make_private_folder(folder.parent)
+    folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def make_private_file(path: Path) -> None:
+    """Create an empty file that only its owner can read, unless it exists."""
+    if not path.exists():
+        make_private_folder(path.parent)
+        # Exclusive, because closing an existing database would drop this process's locks on it.
+        try:
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+        except FileExistsError:
+            return
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file whole or not at all, following a link and keeping its permissions."""
+    path = path.resolve()
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".hangar-", suffix=".tmp")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        if path.exists():
+            os.chmod(draft, path.stat().st_mode)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,42 @@
+"""What counts as a word, for the filter and for highlighting."""
+
+from __future__ import annotations
+
+import re
+
+from ..text import fold
+
+UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+"""Scripts in which a word can sit anywhere in a run of letters: Thai, Chinese, Japanese, Korean."""
+
+_WORD = re.compile(r"[^\W_]+")
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_SCRIPT_RUN = re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
+# Starting on the capital lets the engine skip quickly over lower-case text.
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9][A-Z])|(?<=[A-Z][A-Z])(?=[a-z]{2}))")
+
+
+def words(text: str) -> list[str]:
+    folded = fold(text)
+    return (_WORD if folded.isascii() else _SCRIPT_RUN).findall(folded)
+
+
+def words_and_parts(text: str) -> set[str]:
+    """The words, and also the parts of `camelCase` ones."""
+    split = split_humps(text)
+    return set(words(text if split == text else f"{text} {split}"))
+
+
+def split_humps(text: str) -> str:
+    return _HUMP.sub(r" \g<0>", text)
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(_UNSPACED_LETTER.match(word))
+
+
+def typos_allowed(word: str) -> int:
+    """None in numbers and codes, where one character is the whole difference."""
+    if not word.isalpha() or is_unspaced(word):
+        return 0
+    return 2 if len(word) >= 8 else 1 if len(word) >= 3 else 0

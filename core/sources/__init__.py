@@ -1,0 +1,1 @@
+"""Readers of agents' history. `base` defines the interface and `registry` lists them."""

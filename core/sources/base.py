@@ -1,0 +1,175 @@
+"""The interface between Hangar and one agent's history."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from ..errors import Problem, cause_of
+from ..model import SHORT_ID_LENGTH, Session, Transcript
+
+if TYPE_CHECKING:
+    from .sqlite import Databases
+
+
+class Home(Struct, frozen=True):
+    """A home folder in which agents may keep history."""
+
+    path: Path
+    variables: Mapping[str, str] = {}
+    """The environment of its user, as far as it is known."""
+
+    def folder(self, variable: str, default: str) -> Path:
+        """The folder that a variable names, or else the default below this home."""
+        moved = self.variables.get(variable)
+        return Path(moved).expanduser().absolute() if moved else self.path / default
+
+
+class Root(Struct, frozen=True, array_like=True):
+    """A folder that holds one source's history."""
+
+    source: str
+    path: str
+
+
+class Kind(IntEnum):
+    """What a copy is, from most to least trusted."""
+
+    LOG = 0
+    OLDER_LOG = 1
+    TRANSCRIPT = 3
+    METADATA = 4
+    STORE = 5
+
+
+class Copy(Struct, frozen=True, array_like=True, gc=False):
+    """One place where a session, or a trace of it, is stored."""
+
+    root: Root
+    id: str
+    kind: Kind
+    path: str
+    stamp: int
+    """Changes whenever the content may have."""
+    modified: float = 0
+    """Orders the first reading, and dates a session whose messages carry no time."""
+    orphaned: bool = False
+    """A leftover beside a folder of logs, so that the absence of its log means a loss."""
+
+    @property
+    def is_log(self) -> bool:
+        return self.kind <= Kind.OLDER_LOG
+
+
+class Findings:
+    """What a source finds in one root. It learns nothing from a file but its size and times."""
+
+    def __init__(self, root: Root) -> None:
+        self.root = root
+        self.copies: list[Copy] = []
+        self.problems: list[Problem] = []
+        self.present = False
+        """Whether the agent's own folders or files are there. An empty mount point has none."""
+
+    def failed(self, path: str | Path, error: BaseException) -> None:
+        self.problems.append(Problem(str(path), cause_of(error)))
+
+    def names_in(self, folder: str) -> list[str] | None:
+        """The entries of a folder, or None if it does not exist."""
+        try:
+            names = os.listdir(folder)
+        except (FileNotFoundError, NotADirectoryError) as error:
+            if not os.path.islink(folder):
+                return None
+            self.failed(folder, error)  # A link to a drive that is not mounted.
+            return []
+        except OSError as error:
+            self.failed(folder, error)
+            return []
+        self.present = True
+        return names
+
+    def add_file(
+        self, session_id: str, kind: Kind, path: str, orphaned: bool = False, context: int = 0
+    ) -> None:
+        """Record a file, if it exists. `context` stamps any other file that is read with it."""
+        if status := self._status(path):
+            stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, context))
+            self.copies.append(
+                Copy(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
+            )
+
+    def stamp_of(self, path: str) -> int:
+        status = self._status(path)
+        return hash((status.st_size, status.st_mtime_ns)) if status else 0
+
+    def add_row(
+        self, session_id: str, kind: Kind, path: str, version: str, orphaned: bool = False
+    ) -> None:
+        """Record a session in a database. `version` must change when the session does."""
+        stamp = zlib.crc32(version.encode("utf-8", "replace"))
+        self.copies.append(Copy(self.root, session_id, kind, path, stamp, 0, orphaned))
+
+    def _status(self, path: str) -> os.stat_result | None:
+        try:
+            return os.stat(path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            self.failed(path, error)
+            return None
+
+
+class Pointer(Struct, frozen=True):
+    """What to put on the clipboard to get back to a session."""
+
+    text: str
+    what: str
+    """Names the text in a sentence: "the resume command"."""
+    advice: str = ""
+
+
+class Source(ABC):
+    """One agent. It lists and parses; the catalog decides what changed and which copy wins."""
+
+    name: str
+    """Its value of `source` in JSON."""
+    label: str
+    speaker: str
+    """Who answers, in a conversation."""
+
+    @abstractmethod
+    def roots(self, home: Home) -> Iterable[Path]:
+        """Every folder where its history can be. They need not exist."""
+
+    @abstractmethod
+    def scan(self, findings: Findings) -> None:
+        """Report each copy of each session in `findings.root`."""
+
+    @abstractmethod
+    def read(self, copy: Copy, databases: Databases) -> Transcript:
+        """Parse one copy, salvaging what it can. May raise OSError or sqlite3.Error."""
+
+    @abstractmethod
+    def pointer(self, session: Session) -> Pointer:
+        """What `c` copies."""
+
+    def usual_roots(self, home: Home) -> Iterable[Path]:
+        """The folders to name when no history was found at all."""
+        return ()
+
+    def annotate(
+        self, transcript: Transcript, copies: Sequence[Copy], databases: Databases
+    ) -> Transcript:
+        """Add facts that the winning copy lacks, such as its title, but never turns."""
+        return transcript
+
+    def short_id(self, session_id: str) -> str:
+        return session_id[:SHORT_ID_LENGTH]

@@ -1,0 +1,74 @@
+"""GitHub Copilot CLI: `session-state/` and `session-store.db`, either of which is enough."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ...errors import Problem, cause_of
+from ...model import Session, Transcript
+from ..base import Copy, Findings, Home, Kind, Pointer, Source
+from ..sqlite import Databases
+from ..titles import real_title
+from . import store
+from .events import read_events
+from .metadata import Metadata, read_metadata
+
+
+def copilot_home(home: Home) -> Path:
+    return home.folder("COPILOT_HOME", ".copilot")
+
+
+class CopilotCli(Source):
+    name = "copilot"
+    label = "Copilot CLI"
+    speaker = "Copilot"
+
+    def roots(self, home: Home) -> Iterable[Path]:
+        return [copilot_home(home)]
+
+    def usual_roots(self, home: Home) -> Iterable[Path]:
+        return self.roots(home)
+
+    def scan(self, findings: Findings) -> None:
+        logs = os.path.join(findings.root.path, "session-state")
+        names = findings.names_in(logs)
+        for name in names or ():
+            if not name.startswith("."):
+                folder = f"{logs}{os.sep}{name}{os.sep}"
+                findings.add_file(name, Kind.LOG, f"{folder}events.jsonl")
+                findings.add_file(name, Kind.METADATA, f"{folder}workspace.yaml")
+        store_path = os.path.join(findings.root.path, "session-store.db")
+        store.scan(findings, store_path, orphaned=names is not None)
+
+    def read(self, copy: Copy, databases: Databases) -> Transcript:
+        if copy.kind is Kind.STORE:
+            return store.read_turns(databases[copy.path], copy.id)
+        return read_events(copy.path) if copy.is_log else Transcript()
+
+    def annotate(
+        self, transcript: Transcript, copies: Sequence[Copy], databases: Databases
+    ) -> Transcript:
+        metadata, stored = Metadata(), Transcript()
+        for copy in copies:
+            try:
+                if copy.kind is Kind.METADATA:
+                    metadata = read_metadata(copy.path)
+                elif copy.kind is Kind.STORE:
+                    stored = store.read_facts(databases[copy.path], copy.id)
+            except (OSError, ValueError, sqlite3.Error) as error:
+                problem = Problem(copy.path, cause_of(error))
+                transcript = replace(transcript, problems=(*transcript.problems, problem))
+        title = metadata.name if metadata.user_named else None
+        # With no prompt to compare with, any other name could be an echo of one.
+        if not title and transcript.prompts:
+            title = real_title([metadata.name, metadata.facts.title, stored.title], transcript)
+        # The store comes first, since older releases overwrite the YAML's folder on resuming.
+        return replace(store.fill_blanks(transcript, stored, metadata.facts), title=title)
+
+    def pointer(self, session: Session) -> Pointer:
+        return Pointer(f"/resume {session.id}", "the command", "Paste it into Copilot CLI.")

@@ -1,0 +1,107 @@
+"""`session-store.db`, which Copilot CLI and the VS Code extension write in the same shape."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+from msgspec.structs import replace
+
+from ...model import Checkpoint, Transcript
+from ..base import Findings, Kind
+from ..dialogue import Dialogue
+from ..sqlite import Database
+from ..values import as_int, as_text, as_time
+from .injected import typed_text
+
+_SESSION = ("summary", "cwd", "repository", "branch", "created_at", "updated_at")
+_TURN = ("user_message", "assistant_response", "timestamp")
+_SECTIONS = ("overview", "history", "work_done", "technical_details", "important_files")
+
+
+def scan(findings: Findings, path: str, orphaned: bool) -> None:
+    if not os.path.lexists(path):
+        return
+    findings.present = True
+    try:
+        with Database(path) as database:
+            sessions = database.select("sessions", ("id", "summary", "updated_at"))
+            # `updated_at` stands still while a session grows.
+            turns = _rows_per_session(database, "turns")
+            checkpoints = _rows_per_session(database, "checkpoints")
+    except (OSError, sqlite3.Error) as error:
+        findings.failed(path, error)
+        return
+    for session_id, summary, updated_at in sessions:
+        if session_id and isinstance(session_id, str):
+            version = f"{summary} {updated_at} {turns.get(session_id)} {checkpoints.get(session_id)}"
+            findings.add_row(session_id, Kind.STORE, path, version, orphaned)
+
+
+def read_facts(database: Database, session_id: str) -> Transcript:
+    """Everything but the turns. The title may be an echo of the first prompt."""
+    rows = database.select("sessions", _SESSION, id=session_id)
+    if not rows:
+        return Transcript()
+    summary, folder, repository, branch = (as_text(value) or None for value in rows[0][:4])
+    created_at, updated_at = map(as_time, rows[0][4:])
+    columns = ("title", "next_steps", *_SECTIONS)
+    saved = database.select("checkpoints", columns, "checkpoint_number", session_id=session_id)
+    checkpoints = tuple(
+        Checkpoint(title, "\n\n".join(filter(None, sections)), next_steps)
+        for title, next_steps, *sections in (map(as_text, row) for row in saved)
+    )
+    return Transcript(
+        title=summary,
+        folder=folder,
+        repository=repository,
+        branch=branch,
+        created_at=created_at,
+        updated_at=updated_at,
+        checkpoints=checkpoints,
+    )
+
+
+def read_turns(database: Database, session_id: str) -> Transcript:
+    dialogue = Dialogue()
+    times = []
+    for prompt, answer, written in database.select(
+        "turns", _TURN, "turn_index", session_id=session_id
+    ):
+        if at := as_time(written):
+            times.append(at)
+        if typed := typed_text(as_text(prompt)):
+            dialogue.prompt(typed, at)
+        dialogue.answer(as_text(answer), at)
+    columns = ("model", "input_tokens", "output_tokens")
+    usage = database.select("assistant_usage_events", columns, "id", session_id=session_id)
+    return Transcript(
+        dialogue.messages(),
+        model=(as_text(usage[-1][0]) or None) if usage else None,
+        updated_at=max(times, default=None),
+        input_tokens=sum(as_int(row[1]) or 0 for row in usage),
+        output_tokens=sum(as_int(row[2]) or 0 for row in usage),
+    )
+
+
+def fill_blanks(transcript: Transcript, *others: Transcript) -> Transcript:
+    """Take each fact that the transcript lacks from the first of the others that has it."""
+    for other in others:
+        same_place = transcript.folder is None or other.folder in (None, transcript.folder)
+        place = other if same_place else transcript
+        transcript = replace(
+            transcript,
+            folder=transcript.folder or other.folder,
+            repository=transcript.repository or place.repository,
+            branch=transcript.branch or place.branch,
+            created_at=transcript.created_at or other.created_at,
+            updated_at=transcript.updated_at or other.updated_at,
+            checkpoints=transcript.checkpoints or other.checkpoints,
+        )
+    return transcript
+
+
+def _rows_per_session(database: Database, table: str) -> dict[str, int]:
+    if "session_id" not in database.columns(table):
+        return {}
+    return dict(database.query(f"SELECT session_id, count(*) FROM {table} GROUP BY session_id"))

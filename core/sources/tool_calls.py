@@ -1,0 +1,71 @@
+"""Describes a tool call from its name and arguments, for agents that store no description."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..model import ToolCall
+from ..redaction import make_safe
+from .values import as_dict, as_text
+
+_RUN = ("Running", "Ran")
+_READ = ("Reading", "Read")
+_EDIT = ("Editing", "Edited")
+_CREATE = ("Creating", "Created")
+_SEARCH = ("Searching for", "Searched for")
+_FETCH = ("Fetching", "Fetched")
+_DELEGATE = ("Delegating:", "Delegated:")
+_VERBS = {
+    name: verbs
+    for verbs, names in {
+        _RUN: "bash powershell shell local_shell run_in_terminal",
+        _READ: "view read_file",
+        _EDIT: "edit str_replace apply_patch replace_string_in_file insert_edit_into_file",
+        _CREATE: "create create_file",
+        _SEARCH: "grep rg glob web_search grep_search file_search",
+        _FETCH: "web_fetch",
+        _DELEGATE: "task runsubagent",
+    }.items()
+    for name in names.split()
+}
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
+_OUTPUT_EXAMINED = 4000
+_OUTPUT_KEPT = 500
+
+
+def describe_call(name: str, arguments: Any) -> ToolCall:
+    verbs = _VERBS.get(name.lower())
+    fields = as_dict(arguments)
+    if verbs is _RUN and (command := as_text(fields.get("command"))):
+        return shell_call(name, command)
+    files: tuple[str, ...] = ()
+    if verbs in (_READ, _EDIT, _CREATE):
+        path = _first(fields, "path", "filePath", "file_path")
+        patch = as_text(arguments) or _first(fields, "input", "patch")
+        files = (path,) if path else tuple(_PATCHED_FILE.findall(patch))
+    subject = ", ".join(files) or _first(fields, "pattern", "query", "url", "description")
+    if not verbs or not subject:
+        return ToolCall(name, f"Using {name}", f"Used {name}")
+    doing, done = (f"{verb} {subject}" for verb in verbs)
+    return ToolCall(name, doing, done, files=files, edits=verbs in (_EDIT, _CREATE))
+
+
+def shell_call(name: str, command: str) -> ToolCall:
+    return ToolCall(name, f"Running {command}", f"Ran {command}", command=command)
+
+
+def is_delegation(call: ToolCall) -> bool:
+    return _VERBS.get(call.name.lower()) is _DELEGATE
+
+
+def failure_excerpt(output: str) -> str:
+    """The end of a failed call's output, redacted first so that no cut can disguise a secret."""
+    return make_safe(output[-_OUTPUT_EXAMINED:]).strip()[-_OUTPUT_KEPT:]
+
+
+def _first(fields: dict[str, Any], *names: str) -> str:
+    for name in names:
+        if value := as_text(fields.get(name)):
+            return value
+    return ""

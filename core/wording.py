@@ -1,0 +1,46 @@
+"""Sentences about sessions that every front end says the same way."""
+
+from __future__ import annotations
+
+from .model import Message, Session, ToolCall
+from .sources.registry import SOURCES
+from .text import one_line, shorten
+
+OUTCOME_MARKS = {"ok": "✓", "failed": "✗", "skipped": "–", "unfinished": "…"}
+
+_CALL_LENGTH = 400
+_ERROR_LENGTH = 400
+
+
+def source_label(session: Session) -> str:
+    source = SOURCES.get(session.source)
+    return source.label if source else session.source
+
+
+def speaker(session: Session) -> str:
+    source = SOURCES.get(session.source)
+    return source.speaker if source else "Assistant"
+
+
+def state_explanation(session: Session) -> str | None:
+    if session.state == "missing":
+        rest = "This is what was left behind." if session.has_text else "Nothing is left to read."
+        return f"Missing: its log is gone. {rest}"
+    if session.state == "unreachable":
+        return f"Unreachable: {session.root or 'its source'} cannot be read now."
+    return None
+
+
+def call_summary(call: ToolCall) -> str:
+    """What ran and how it went, on one line."""
+    did_run = call.outcome in ("ok", "failed")
+    action = shorten(one_line(call.done if did_run else call.doing), _CALL_LENGTH)
+    if call.exit_code:
+        return f"{action} (exit {call.exit_code})"
+    return action if call.outcome == "ok" else f"{action} ({call.outcome})"
+
+
+def ending_summary(message: Message) -> str | None:
+    if message.ending == "failed" and message.error:
+        return f"Failed: {shorten(one_line(message.error), _ERROR_LENGTH)}"
+    return {"failed": "Failed", "cancelled": "Cancelled", "pending": "Unfinished"}.get(message.ending)

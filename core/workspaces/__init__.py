@@ -1,0 +1,1 @@
+"""The user's own work: workspaces and what is filed in them."""

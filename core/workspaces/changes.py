@@ -1,0 +1,64 @@
+"""Edits to `workspaces.db` that record the rows they touch, so that any of them can be undone."""
+
+from __future__ import annotations
+
+import sqlite3
+from dataclasses import dataclass, field
+from typing import Any
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Change:
+    summary: str = ""
+    """What happened, as a sentence for the user."""
+    count: int = 0
+    """How many sessions it affected."""
+    added: list[tuple[str, Row]] = field(default_factory=list)
+    removed: list[tuple[str, Row]] = field(default_factory=list)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.added or self.removed)
+
+
+class Editor:
+    """Table and column names come from the code, never from input."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        self.change = Change()
+
+    def rows(self, table: str, **equal: object) -> list[Row]:
+        cursor = self.database.execute(
+            f"SELECT * FROM {table} WHERE {_condition(equal)}", tuple(equal.values())
+        )
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def add(self, table: str, **row: object) -> bool:
+        """False if the row was already there."""
+        columns, marks = ", ".join(row), ", ".join("?" * len(row))
+        cursor = self.database.execute(
+            f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({marks})", tuple(row.values())
+        )
+        if cursor.rowcount:
+            self.change.added.append((table, row))
+        return bool(cursor.rowcount)
+
+    def remove(self, table: str, **equal: object) -> int:
+        doomed = self.rows(table, **equal)
+        self.change.removed += [(table, row) for row in doomed]
+        self.database.execute(
+            f"DELETE FROM {table} WHERE {_condition(equal)}", tuple(equal.values())
+        )
+        return len(doomed)
+
+    def primary_key(self, table: str, row: Row) -> Row:
+        columns = self.database.execute("SELECT name FROM pragma_table_info(?) WHERE pk", (table,))
+        return {name: row[name] for (name,) in columns}
+
+
+def _condition(equal: Row) -> str:
+    return " AND ".join(f"{name} = ?" for name in equal) or "1"

@@ -1,0 +1,133 @@
+"""Connections to `workspaces.db`, which is never overwritten, whatever is found in its place."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from ..errors import StorageError, cause_of
+from ..locations import make_private_file
+from ..locking import primary_code, use_wal
+from ..sources.sqlite import file_uri
+from .schema import MIGRATIONS
+
+_BUSY_SECONDS = 5
+_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class WorkspaceDatabase:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view. It changes no file, and works on a read-only or full disk."""
+        with self._errors_explained(), closing(self._open_to_read()) as database:
+            database.execute("BEGIN")
+            yield database
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, which is on the disk when the block ends."""
+        with self._errors_explained():
+            make_private_file(self.path)
+            with closing(_connect(self.path)) as database:
+                self._version(database)
+                if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise StorageError(self._damage_report("it fails SQLite's check"))
+                use_wal(database)
+                database.execute("PRAGMA foreign_keys = ON")
+                database.execute("PRAGMA synchronous = FULL")
+                database.execute("PRAGMA secure_delete = ON")
+                database.execute("BEGIN IMMEDIATE")
+                version = self._version(database)
+                if 0 < version < len(MIGRATIONS):
+                    self._back_up(version)
+                _migrate(database, version)
+                yield database
+                database.execute("UPDATE revision SET number = number + 1")
+                database.execute("COMMIT")
+
+    def _open_to_read(self) -> sqlite3.Connection:
+        if not self.path.exists():
+            return _migrated_in_memory(None, 0)
+        database = _connect(self.path, "mode=ro")
+        try:
+            try:
+                version = self._version(database)
+            except sqlite3.Error as error:
+                # SQLite could not create its side files. With no log, the main file is all there is.
+                log = Path(f"{self.path}-wal")
+                if primary_code(error) not in _UNWRITABLE or (log.exists() and log.stat().st_size):
+                    raise
+                database.close()
+                database = _connect(self.path, "immutable=1")
+                version = self._version(database)
+        except BaseException:
+            database.close()
+            raise
+        if version == len(MIGRATIONS):
+            return database
+        with closing(database):
+            return _migrated_in_memory(database if version else None, version)
+
+    def _version(self, database: sqlite3.Connection) -> int:
+        sql = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+        version, tables = database.execute(sql).fetchone()
+        if version > len(MIGRATIONS):
+            raise StorageError(
+                f"{self.path}: written by a newer release of Hangar, and left untouched. "
+                "Upgrade Hangar to use your workspaces."
+            )
+        if version <= 0 and tables:
+            raise StorageError(f"{self.path}: not Hangar's database, and left untouched.")
+        return int(version)
+
+    def _back_up(self, version: int) -> None:
+        backup = self.path.with_name(f"workspaces.v{version}.backup.db")
+        draft = backup.with_suffix(".tmp")
+        draft.unlink(missing_ok=True)
+        make_private_file(draft)
+        with closing(_connect(self.path)) as original, closing(_connect(draft)) as copy:
+            original.backup(copy)
+        os.replace(draft, backup)
+
+    def _damage_report(self, cause: str) -> str:
+        return (
+            f"{self.path}: damaged ({cause}), and left untouched. "
+            "Restore it from a backup, or move it away to start afresh."
+        )
+
+    @contextmanager
+    def _errors_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            if isinstance(error, sqlite3.Error) and primary_code(error) in _DAMAGED:
+                raise StorageError(self._damage_report(cause_of(error))) from error
+            raise StorageError(f"{self.path}: {cause_of(error)}; nothing was changed.") from error
+
+
+def _connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
+    uri = f"{file_uri(path)}?{options}"
+    return sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+
+
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        for statement in script.split(";"):  # `executescript` would commit half way.
+            database.execute(statement)
+        database.execute(f"PRAGMA user_version = {number}")
+
+
+def _migrated_in_memory(older: sqlite3.Connection | None, version: int) -> sqlite3.Connection:
+    """Lets an older file be read as a current one. The file itself is migrated by a write."""
+    database = sqlite3.connect(":memory:", isolation_level=None)
+    if older:
+        older.backup(database)
+    _migrate(database, version)
+    return database

@@ -1,0 +1,82 @@
+"""Everything in `workspaces.db` that the list needs, read at one moment."""
+
+from __future__ import annotations
+
+import sqlite3
+import unicodedata
+
+from msgspec import Struct
+
+from ..errors import HangarError, NotFoundError
+from ..text import sanitise
+
+MAX_NAME_LENGTH = 200
+
+
+class Workspace(Struct, frozen=True):
+    id: int
+    name: str
+    created_at: float
+
+
+class Assignment(Struct, frozen=True, gc=False):
+    """A session in a workspace, with enough to list it after the session has gone."""
+
+    workspace_id: int
+    session_id: str
+    source: str
+    root: str
+    title: str | None
+    assigned_at: float
+    seen: bool
+    """Whether the session has been on disk. An agent can assign its own before it is."""
+
+
+class Filing(Struct, frozen=True):
+    revision: int = -1
+    workspaces: tuple[Workspace, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
+    dismissed: frozenset[str] = frozenset()
+
+
+def read_revision(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT number FROM revision").fetchone()[0])
+
+
+def read_filing(database: sqlite3.Connection) -> Filing:
+    workspaces = database.execute("SELECT id, name, created_at FROM workspaces ORDER BY name_key")
+    assignments = database.execute(f"SELECT {', '.join(Assignment.__struct_fields__)} FROM assignments")
+    return Filing(
+        read_revision(database),
+        tuple(Workspace(*row) for row in workspaces),
+        tuple(Assignment(*row) for row in assignments),
+        frozenset(each for (each,) in database.execute("SELECT session_id FROM dismissals")),
+    )
+
+
+def tidy_name(name: str) -> str:
+    """A name as it is stored and shown."""
+    return unicodedata.normalize("NFC", sanitise(name).replace("\n", " ").replace("\t", " ")).strip()
+
+
+def checked_name(name: str) -> str:
+    tidied = tidy_name(name)
+    if not tidied:
+        raise HangarError("A workspace needs a name.")
+    if len(tidied) > MAX_NAME_LENGTH:
+        raise HangarError(f"A workspace's name can have at most {MAX_NAME_LENGTH} characters.")
+    return tidied
+
+
+def name_key(name: str) -> str:
+    """A name as it is compared."""
+    return unicodedata.normalize("NFC", tidy_name(name).casefold())
+
+
+def no_such_workspace(name: str, names: list[str]) -> NotFoundError:
+    from difflib import get_close_matches
+
+    by_key = {name_key(each): each for each in names}
+    close = get_close_matches(name_key(name), by_key, n=1)
+    hint = f' Did you mean "{by_key[close[0]]}"?' if close else ""
+    return NotFoundError(f'There is no workspace named "{tidy_name(name)}".{hint}')

@@ -1,0 +1,35 @@
+"""The tables of `workspaces.db`, as the migrations that build them.
+
+A released migration is never edited. `user_version` is the number that have been applied.
+"""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE workspaces (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        name_key TEXT NOT NULL UNIQUE,
+        created_at REAL NOT NULL
+    );
+    CREATE TABLE assignments (
+        workspace_id INTEGER NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+        session_id TEXT NOT NULL,
+        source TEXT NOT NULL,
+        root TEXT NOT NULL,
+        title TEXT,
+        assigned_at REAL NOT NULL,
+        seen INTEGER NOT NULL,
+        PRIMARY KEY (workspace_id, session_id)
+    );
+    CREATE INDEX assignments_by_session ON assignments (session_id);
+    CREATE TABLE dismissals (session_id TEXT PRIMARY KEY);
+    CREATE TABLE imports (
+        name_key TEXT NOT NULL,
+        session_id TEXT NOT NULL,
+        workspace_id INTEGER NOT NULL,
+        PRIMARY KEY (name_key, session_id)
+    );
+    CREATE TABLE revision (number INTEGER NOT NULL);
+    INSERT INTO revision VALUES (0)
+    """,
+)

@@ -1,0 +1,160 @@
+"""What the user can do to workspaces. Each method is one transaction."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import HangarError
+from ..model import Session
+from ..text import counted
+from .changes import Change, Editor
+from .database import WorkspaceDatabase
+from .filing import Filing, checked_name, name_key, no_such_workspace, read_filing, read_revision
+
+
+class Workspaces:
+    def __init__(self, path: Path) -> None:
+        self.database = WorkspaceDatabase(path)
+        self._filing = Filing()
+
+    def filing(self) -> Filing:
+        """The same object for as long as nothing has been written."""
+        with self.database.reading() as database:
+            if read_revision(database) != self._filing.revision:
+                self._filing = read_filing(database)
+        return self._filing
+
+    def create(self, name: str) -> Change:
+        with self._editing() as editor:
+            _refuse_taken_name(editor, name)
+            add_workspace(editor.database, name)
+            return _done(editor, f'Created workspace "{checked_name(name)}".')
+
+    def rename(self, name: str, new_name: str) -> Change:
+        new_name = checked_name(new_name)
+        with self._editing() as editor:
+            workspace_id, name = _find(editor, name)
+            if name_key(new_name) != name_key(name):
+                _refuse_taken_name(editor, new_name)
+            editor.database.execute(
+                "UPDATE workspaces SET name = ?, name_key = ? WHERE id = ?",
+                (new_name, name_key(new_name), workspace_id),
+            )
+            return _done(editor, f'Renamed "{name}" to "{new_name}".')
+
+    def delete(self, name: str) -> Change:
+        with self._editing() as editor:
+            workspace_id, name = _find(editor, name)
+            count = editor.remove("assignments", workspace_id=workspace_id)
+            editor.remove("workspaces", id=workspace_id)
+            return _done(editor, f'Deleted workspace "{name}". Its sessions are untouched.', count)
+
+    def assign(self, name: str, sessions: Sequence[Session], create: bool = False) -> Change:
+        with self._editing() as editor:
+            if create and not editor.rows("workspaces", name_key=name_key(name)):
+                editor.change.added.append(("workspaces", {"id": add_workspace(editor.database, name)}))
+            workspace_id, name = _find(editor, name)
+            count = sum(
+                editor.add(
+                    "assignments",
+                    workspace_id=workspace_id,
+                    session_id=session.id,
+                    source=session.source,
+                    root=session.root,
+                    title=session.name,
+                    assigned_at=time.time(),
+                    seen=session.turns > 0 or session.state == "missing",
+                )
+                for session in sessions
+            )
+            summary = f'Added {counted(count, "session")} to "{name}".'
+            return _done(editor, summary if count else f'Already in "{name}".', count)
+
+    def unassign(self, name: str, sessions: Sequence[Session]) -> Change:
+        with self._editing() as editor:
+            workspace_id, name = _find(editor, name)
+            count = sum(
+                editor.remove("assignments", workspace_id=workspace_id, session_id=session.id)
+                for session in sessions
+            )
+            summary = f'Took {counted(count, "session")} out of "{name}".'
+            return _done(editor, summary if count else f'Not in "{name}".', count)
+
+    def forget(self, sessions: Sequence[Session], name: str | None) -> Change:
+        """Take sessions out of one workspace, or out of all of them and out of Missing."""
+        with self._editing() as editor:
+            only = {} if name is None else {"workspace_id": _find(editor, name)[0]}
+            for session in sessions:
+                editor.remove("assignments", session_id=session.id, **only)
+                if name is None:
+                    editor.add("dismissals", session_id=session.id)
+            count = len(sessions)
+            return _done(editor, f"Pruned {counted(count, 'missing session')}.", count)
+
+    def undo(self, change: Change) -> None:
+        """Revert one change, leaving alone whatever else has been done since."""
+        with self._editing() as editor:
+            for table, row in reversed(change.added):
+                if table != "workspaces" or not editor.rows("assignments", workspace_id=row["id"]):
+                    editor.remove(table, **editor.primary_key(table, row))
+            for table, row in reversed(change.removed):
+                if table == "workspaces":
+                    _refuse_taken_name(editor, row["name"])
+                if "workspace_id" not in row or editor.rows("workspaces", id=row["workspace_id"]):
+                    editor.add(table, **row)
+
+    def remember(self, sessions: Sequence[Session]) -> None:
+        """Note the latest facts about filed sessions, for the day when they are gone."""
+        filing = self.filing()
+        on_disk = {each.id: each for each in sessions if each.has_log or each.has_text}
+        outdated = {
+            (now.source, now.root, now.name, now.id)
+            for before in filing.assignments
+            if (now := on_disk.get(before.session_id))
+            and now.turns
+            and (not before.seen or (before.root, before.title) != (now.root, now.name))
+        }
+        returned = [(each,) for each in filing.dismissed if each in on_disk and on_disk[each].has_log]
+        if outdated or returned:
+            with self.database.writing() as database:
+                database.executemany(
+                    "UPDATE assignments SET source = ?, root = ?, title = ?, seen = 1"
+                    " WHERE session_id = ?",
+                    outdated,
+                )
+                database.executemany("DELETE FROM dismissals WHERE session_id = ?", returned)
+
+    @contextmanager
+    def _editing(self) -> Iterator[Editor]:
+        with self.database.writing() as database:
+            yield Editor(database)
+
+
+def add_workspace(database: sqlite3.Connection, name: str, created_at: float = 0) -> int:
+    cursor = database.execute(
+        "INSERT INTO workspaces (name, name_key, created_at) VALUES (?, ?, ?)",
+        (checked_name(name), name_key(name), created_at or time.time()),
+    )
+    assert cursor.lastrowid
+    return cursor.lastrowid
+
+
+def _find(editor: Editor, name: str) -> tuple[int, str]:
+    """The workspace's id, and its name as stored."""
+    for row in editor.rows("workspaces", name_key=name_key(name)):
+        return row["id"], row["name"]
+    raise no_such_workspace(name, [row["name"] for row in editor.rows("workspaces")])
+
+
+def _refuse_taken_name(editor: Editor, name: str) -> None:
+    for row in editor.rows("workspaces", name_key=name_key(name)):
+        raise HangarError(f'A workspace named "{row["name"]}" already exists.')
+
+
+def _done(editor: Editor, summary: str, count: int = 0) -> Change:
+    editor.change.summary, editor.change.count = summary, count
+    return editor.change
