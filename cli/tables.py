@@ -20,7 +20,7 @@ _NARROWEST_COLUMN = 8
 def print_table(
     header: Sequence[str], rows: Sequence[Sequence[str]], flexible: Sequence[str] = ()
 ) -> None:
-    """Columns with nothing in them are left out, and `flexible` ones give way when space is short."""
+    """Empty columns are left out, and `flexible` ones give way when space is short."""
     widths = {
         column: max(cell_len(name), *(cell_len(row[column]) for row in rows))
         for column, name in enumerate(header)
@@ -31,7 +31,9 @@ def print_table(
         yielding = [column for column in widths if header[column] in flexible]
         while yielding and sum(widths.values()) > room:
             # The first flexible column is the one that people read, so it keeps a larger share.
-            widest = max(yielding, key=lambda each: widths[each] / (3 if each == yielding[0] else 1))
+            widest = max(
+                yielding, key=lambda each: widths[each] / (3 if each == yielding[0] else 1)
+            )
             widths[widest] -= 1
             if widths[widest] <= _NARROWEST_COLUMN:
                 yielding.remove(widest)
@@ -61,4 +63,8 @@ def print_sessions(sessions: Sequence[Session]) -> None:
 
 
 def _fit(text: str, width: int) -> str:
-    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+    return (
+        set_cell_size(text, width)
+        if cell_len(text) <= width
+        else set_cell_size(text, width - 1) + "…"
+    )

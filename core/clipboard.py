@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 import os
 import shutil
 import subprocess
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -34,15 +32,9 @@ class Copied(Struct, frozen=True):
         return f"No clipboard is within reach, so {what} was not copied."
 
 
-def copy_text(text: str, ask_terminal: Callable[[str], object] | None) -> Copied:
-    """May take seconds. `ask_terminal` must send the text to the terminal with OSC 52."""
-    if ask_terminal:
-        ask_terminal(text)
-    return Copied(_to_system(text), _to_tmux(text), terminal=ask_terminal is not None)
-
-
-def osc52(text: str) -> str:
-    return f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a"
+def copy_text(text: str, asked_terminal: bool) -> Copied:
+    """May take seconds. OSC 52 is the caller's to send, since only it can write to the terminal."""
+    return Copied(_to_system(text), _to_tmux(text), asked_terminal)
 
 
 def _to_system(text: str) -> bool:

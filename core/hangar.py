@@ -22,7 +22,7 @@ from .locations import Locations
 from .model import Session, Transcript, rewrite_text
 from .redaction import make_safe
 from .search.finder import Finder
-from .sources.base import Home, Root
+from .sources.base import Home, Pointer, Root
 from .sources.copilot import copilot_home
 from .sources.registry import SOURCES
 from .sources.sqlite import Databases
@@ -65,7 +65,9 @@ class Hangar:
 
     def usual_places(self) -> list[tuple[str, Path]]:
         """Where history was expected, with the name of the program that would have put it there."""
-        return [(each.label, path) for each in SOURCES.values() for path in each.usual_roots(self.home)]
+        return [
+            (each.label, path) for each in SOURCES.values() for path in each.usual_roots(self.home)
+        ]
 
     def refresh(
         self, progress: Progress = lambda done, total: None, wait_seconds: float = WAIT_SECONDS
@@ -135,10 +137,15 @@ class Hangar:
             session = replace(session, name=one_line(transcript.title))
         return session, transcript
 
+    def pointer(self, session: Session) -> Pointer:
+        """What to put on the clipboard to get back to a session."""
+        if source := SOURCES.get(session.source):
+            return source.pointer(session)
+        return Pointer(session.id, "id", "the session's id")
+
     def prunable(self, workspace: str | None = None) -> list[Session]:
         library = self.library_with_workspaces()
-        view = Shelf.MISSING if workspace is None else library.workspace(workspace)
-        return [session for session in library.listed(view) if session.state == "missing"]
+        return library.missing(None if workspace is None else library.workspace(workspace))
 
     def prune(self, sessions: Sequence[Session], workspace: str | None = None) -> Change:
         """Forget missing sessions, after a last look to see that they still are."""

@@ -59,6 +59,10 @@ class Library:
     def listed(self, view: View) -> list[Session]:
         return self._views.get(view if isinstance(view, Shelf) else view.name, [])
 
+    def missing(self, workspace: Workspace | None = None) -> list[Session]:
+        """What a prune would remove."""
+        return [each for each in self.listed(workspace or Shelf.MISSING) if each.state == "missing"]
+
     def workspace(self, name: str) -> Workspace:
         key = name_key(name)
         for workspace in self.workspaces:
@@ -150,7 +154,7 @@ class Library:
 
 
 def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:
-    """Whether a session's absence is certain. With no root known, any of its source's may hold it."""
+    """Whether a session's absence is certain. An empty root stands for all of its source's."""
     if root:
         return roots.get(Root(source, root)) == "complete"
     statuses = {status for each, status in roots.items() if each.source == source}

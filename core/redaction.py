@@ -65,7 +65,7 @@ _SECRET_NAMES = {
     "token": "token",
     "credential": "credentials?",
     "key": "key",
-    "auth": "auth(?<=[_\"]auth)",
+    "auth": 'auth(?<=[_"]auth)',
     "sig": "sig(?:(?<=[?&]sig)|nature(?<=[?&-]signature))",
 }
 _FOLLOWED = {

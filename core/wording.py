@@ -17,6 +17,11 @@ def source_label(session: Session) -> str:
     return source.label if source else session.source
 
 
+def source_tag(session: Session) -> str:
+    source = SOURCES.get(session.source)
+    return source.tag if source else session.source
+
+
 def speaker(session: Session) -> str:
     source = SOURCES.get(session.source)
     return source.speaker if source else "Assistant"
@@ -31,10 +36,12 @@ def state_explanation(session: Session) -> str | None:
     return None
 
 
-def call_summary(call: ToolCall) -> str:
-    """What ran and how it went, on one line."""
-    did_run = call.outcome in ("ok", "failed")
-    action = shorten(one_line(call.done if did_run else call.doing), _CALL_LENGTH)
+def call_summary(call: ToolCall, folder: str | None = None) -> str:
+    """What ran and how it went, on one line, with files named from the session's folder."""
+    action = call.done if call.outcome in ("ok", "failed") else call.doing
+    if folder and call.files:
+        action = action.replace(f" {folder}/", " ").replace(f" {folder}\\", " ")
+    action = shorten(one_line(action), _CALL_LENGTH)
     if call.exit_code:
         return f"{action} (exit {call.exit_code})"
     return action if call.outcome == "ok" else f"{action} ({call.outcome})"
@@ -43,4 +50,6 @@ def call_summary(call: ToolCall) -> str:
 def ending_summary(message: Message) -> str | None:
     if message.ending == "failed" and message.error:
         return f"Failed: {shorten(one_line(message.error), _ERROR_LENGTH)}"
-    return {"failed": "Failed", "cancelled": "Cancelled", "pending": "Unfinished"}.get(message.ending)
+    return {"failed": "Failed", "cancelled": "Cancelled", "pending": "Unfinished"}.get(
+        message.ending
+    )

@@ -1,4 +1,4 @@
-"""The catalog as the rest of the core uses it: always available, whatever state its files are in."""
+"""The catalog as the rest of the core uses it: available whatever state its files are in."""
 
 from __future__ import annotations
 

@@ -1,0 +1,37 @@
+"""A made-up history in a temporary folder, written in the real formats for the real readers."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+
+from ..hangar import Hangar
+from ..locations import Locations
+from ..sources.base import Home
+from .script import Chat
+from .writers import write_chat
+
+
+@contextmanager
+def demo_hangar() -> Iterator[Hangar]:
+    """Touches nothing of the user's, and leaves nothing behind."""
+    script = tomllib.loads(files(__name__).joinpath("history.toml").read_text("utf-8"))
+    chats = msgspec.convert(script["chat"], list[Chat])
+    with tempfile.TemporaryDirectory(prefix="hangar-demo-", ignore_cleanup_errors=True) as folder:
+        home, now = Path(folder, "home"), time.time()
+        for chat in chats:
+            write_chat(home, chat, now)
+        hangar = Hangar(Home(home), Locations.inside(Path(folder, "hangar")))
+        hangar.refresh()
+        sessions = hangar.library().by_id
+        for name in sorted({name for chat in chats for name in chat.workspaces}):
+            members = [sessions[chat.id] for chat in chats if name in chat.workspaces]
+            hangar.workspaces.assign(name, members, create=True)
+        yield hangar

@@ -59,7 +59,9 @@ class FuzzyIndex:
         """Make the index describe these sessions, touching only what differs."""
         current = {session.id: session for session in sessions}
         previous, self._sessions = self._sessions, current
-        changed = [(previous.get(id_), now) for id_, now in current.items() if previous.get(id_) is not now]
+        changed = [
+            (previous.get(id_), now) for id_, now in current.items() if previous.get(id_) is not now
+        ]
         gone = [(previous[id_], None) for id_ in previous.keys() - current.keys()]
         has_new_words = False
         for postings, (_, text_of) in zip(self._postings, _FIELDS, strict=True):
@@ -105,7 +107,9 @@ class FuzzyIndex:
         from rapidfuzz.distance import OSA
 
         def within(limit: int, choices: list[str]) -> list[int]:
-            hits = process.extract(word, choices, scorer=OSA.distance, score_cutoff=limit, limit=None)
+            hits = process.extract(
+                word, choices, scorer=OSA.distance, score_cutoff=limit, limit=None
+            )
             return [position for _, _, position in hits]
 
         near = [self._vocabulary[position] for position in within(edits, self._vocabulary)]

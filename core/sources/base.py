@@ -131,8 +131,10 @@ class Pointer(Struct, frozen=True):
     """What to put on the clipboard to get back to a session."""
 
     text: str
+    label: str
+    """Names the text after the word "copy": "/resume", "link"."""
     what: str
-    """Names the text in a sentence: "the resume command"."""
+    """Names it in a sentence: "the chat's link"."""
     advice: str = ""
 
 
@@ -142,6 +144,8 @@ class Source(ABC):
     name: str
     """Its value of `source` in JSON."""
     label: str
+    tag: str
+    """At most six characters, for a column."""
     speaker: str
     """Who answers, in a conversation."""
 

@@ -60,7 +60,7 @@ class WorkspaceDatabase:
             try:
                 version = self._version(database)
             except sqlite3.Error as error:
-                # SQLite could not create its side files. With no log, the main file is all there is.
+                # SQLite could not create its side files. With no log, the main file is whole.
                 log = Path(f"{self.path}-wal")
                 if primary_code(error) not in _UNWRITABLE or (log.exists() and log.stat().st_size):
                     raise

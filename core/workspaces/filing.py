@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import unicodedata
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -45,7 +46,9 @@ def read_revision(database: sqlite3.Connection) -> int:
 
 def read_filing(database: sqlite3.Connection) -> Filing:
     workspaces = database.execute("SELECT id, name, created_at FROM workspaces ORDER BY name_key")
-    assignments = database.execute(f"SELECT {', '.join(Assignment.__struct_fields__)} FROM assignments")
+    assignments = database.execute(
+        f"SELECT {', '.join(Assignment.__struct_fields__)} FROM assignments"
+    )
     return Filing(
         read_revision(database),
         tuple(Workspace(*row) for row in workspaces),
@@ -56,7 +59,9 @@ def read_filing(database: sqlite3.Connection) -> Filing:
 
 def tidy_name(name: str) -> str:
     """A name as it is stored and shown."""
-    return unicodedata.normalize("NFC", sanitise(name).replace("\n", " ").replace("\t", " ")).strip()
+    return unicodedata.normalize(
+        "NFC", sanitise(name).replace("\n", " ").replace("\t", " ")
+    ).strip()
 
 
 def checked_name(name: str) -> str:
@@ -80,3 +85,10 @@ def no_such_workspace(name: str, names: list[str]) -> NotFoundError:
     close = get_close_matches(name_key(name), by_key, n=1)
     hint = f' Did you mean "{by_key[close[0]]}"?' if close else ""
     return NotFoundError(f'There is no workspace named "{tidy_name(name)}".{hint}')
+
+
+def names_matching(typed: str, names: Sequence[str]) -> list[str]:
+    """The names that hold what was typed: the exact one first, then those that start with it."""
+    key = name_key(typed)
+    holding = [name for name in names if key in name_key(name)]
+    return sorted(holding, key=lambda name: (name_key(name) != key, name_key(name).find(key) > 0))

@@ -56,7 +56,9 @@ class Workspaces:
     def assign(self, name: str, sessions: Sequence[Session], create: bool = False) -> Change:
         with self._editing() as editor:
             if create and not editor.rows("workspaces", name_key=name_key(name)):
-                editor.change.added.append(("workspaces", {"id": add_workspace(editor.database, name)}))
+                editor.change.added.append(
+                    ("workspaces", {"id": add_workspace(editor.database, name)})
+                )
             workspace_id, name = _find(editor, name)
             count = sum(
                 editor.add(
@@ -118,7 +120,9 @@ class Workspaces:
             and now.turns
             and (not before.seen or (before.root, before.title) != (now.root, now.name))
         }
-        returned = [(each,) for each in filing.dismissed if each in on_disk and on_disk[each].has_log]
+        returned = [
+            (each,) for each in filing.dismissed if each in on_disk and on_disk[each].has_log
+        ]
         if outdated or returned:
             with self.database.writing() as database:
                 database.executemany(

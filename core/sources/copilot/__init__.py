@@ -26,6 +26,7 @@ def copilot_home(home: Home) -> Path:
 class CopilotCli(Source):
     name = "copilot"
     label = "Copilot CLI"
+    tag = "CLI"
     speaker = "Copilot"
 
     def roots(self, home: Home) -> Iterable[Path]:
@@ -71,4 +72,5 @@ class CopilotCli(Source):
         return replace(store.fill_blanks(transcript, stored, metadata.facts), title=title)
 
     def pointer(self, session: Session) -> Pointer:
-        return Pointer(f"/resume {session.id}", "the command", "Paste it into Copilot CLI.")
+        advice = "Paste it into Copilot CLI."
+        return Pointer(f"/resume {session.id}", "/resume", "the command", advice)

@@ -34,7 +34,9 @@ def scan(findings: Findings, path: str, orphaned: bool) -> None:
         return
     for session_id, summary, updated_at in sessions:
         if session_id and isinstance(session_id, str):
-            version = f"{summary} {updated_at} {turns.get(session_id)} {checkpoints.get(session_id)}"
+            version = (
+                f"{summary} {updated_at} {turns.get(session_id)} {checkpoints.get(session_id)}"
+            )
             findings.add_row(session_id, Kind.STORE, path, version, orphaned)
 
 

@@ -28,6 +28,7 @@ def _settings_folders(home: Home) -> dict[str, Path]:
 class VsCode(Source):
     name = "vscode"
     label = "VS Code"
+    tag = "Code"
     speaker = "Copilot"
 
     def roots(self, home: Home) -> Iterable[Path]:
@@ -54,12 +55,12 @@ class VsCode(Source):
     def pointer(self, session: Session) -> Pointer:
         if session.link:
             advice = "/resume does not work for VS Code chats: open this link to get to the chat."
-            return Pointer(session.link, "the chat's link", advice)
+            return Pointer(session.link, "link", "the chat's link", advice)
         advice = (
             f"This chat has no folder to link to. In VS Code, open {session.window or 'its window'}"
             " and look in the Chat view's list of sessions."
         )
-        return Pointer(session.id, "the chat's id", advice)
+        return Pointer(session.id, "id", "the chat's id", advice)
 
 
 def _scan_logs(findings: Findings, folder: str, window: int = 0) -> bool:

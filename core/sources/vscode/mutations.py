@@ -60,7 +60,7 @@ def _apply(chat: dict[str, Any], mutation: _Mutation) -> None:
         parent[last] = _without_bulk(mutation.v) if last == "result" else mutation.v
 
 
-def _push(parent: Any, name: str | int, mutation: _Mutation) -> None:
+def _push(parent: Any, name: Any, mutation: _Mutation) -> None:
     if not isinstance(mutation.v, list | None) or (mutation.i or 0) < 0:
         raise TypeError("not a push")
     items = as_list(parent[name] if isinstance(parent, list) else parent.get(name))

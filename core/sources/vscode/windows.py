@@ -58,5 +58,7 @@ def _link(folder: Uri, copy: Copy) -> str:
     if folder.scheme == "vscode-remote":
         place = f"vscode-remote/{folder.authority}{folder.path}"
     else:
-        place = f"file//{folder.authority}{folder.path}" if folder.authority else f"file{folder.path}"
+        place = (
+            f"file//{folder.authority}{folder.path}" if folder.authority else f"file{folder.path}"
+        )
     return f"{scheme}://{quote(replace_surrogates(place), safe='/:+')}?session={chat}"

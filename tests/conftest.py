@@ -1,0 +1,47 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support.terminal import Terminal  # noqa: E402
+from support.world import World  # noqa: E402
+
+KEPT_VARIABLES = {"PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "CI", "TEMP", "TMP"}
+
+
+@pytest.fixture(autouse=True)
+def world(tmp_path, monkeypatch):
+    """No test can reach the real home folder, or the real clipboard."""
+    for name in set(os.environ) - KEPT_VARIABLES:
+        if not name.startswith("PYTEST"):
+            monkeypatch.delenv(name)
+    home = tmp_path / "home"
+    home.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    monkeypatch.setenv("HANGAR_HOME", str(tmp_path / "hangar"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.chdir(tmp_path)
+    return World(home)
+
+
+@pytest.fixture(autouse=True)
+def clipboard(monkeypatch):
+    copied = []
+    monkeypatch.setattr("pyperclip.copy", copied.append)
+    monkeypatch.setattr("pyperclip.paste", lambda: copied[-1])
+    return copied
+
+
+@pytest.fixture
+def terminal():
+    if os.name == "nt" or not (shutil.which("tmux") or os.environ.get("CI")):
+        pytest.skip("needs tmux")
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:  # A socket's path must be short.
+        terminal = Terminal(Path(folder, "socket"))
+        yield terminal
+        terminal.tmux("kill-server")

@@ -1,0 +1,71 @@
+"""Drives the real app with Textual's pilot."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.tui.app import HangarApp
+
+PATIENCE_SECONDS = 20
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def titles(self):
+        return [session.title for session in self.main.sessions.rows]
+
+    @property
+    def notices(self):
+        return "\n".join(notice.message for notice in self.app._notifications)
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+
+    async def until(self, condition):
+        deadline = asyncio.get_running_loop().time() + PATIENCE_SECONDS
+        while not condition():
+            assert asyncio.get_running_loop().time() < deadline, f"{self.text}\n{self.notices}"
+            await self.pilot.pause(0.02)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+    async def is_told(self, text):
+        await self.until(lambda: text in self.notices)
+
+    async def lists(self, *titles):
+        await self.until(lambda: self.titles == list(titles))
+
+    async def open_view(self, name):
+        await self.press("left", "g")
+        while name not in (
+            self.main.workspaces.view.name,
+            getattr(self.main.workspaces.view, "value", None),
+        ):
+            before = self.main.workspaces.cursor
+            await self.press("j")
+            assert self.main.workspaces.cursor != before, f"no view named {name}"
+        await self.press("enter")
+
+
+@asynccontextmanager
+async def running(size=(140, 40), hangar=None):
+    async with HangarApp(hangar or Hangar()).run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.until(lambda: driver.main.has_refreshed)
+        await driver.main.reload()
+        yield driver

@@ -1,0 +1,47 @@
+"""The packaging and the docs agree with the code."""
+
+import tomllib
+
+import click
+import pytest
+
+from copilot_hangar.cli.main import hangar
+from copilot_hangar.core.config import Config
+from copilot_hangar.tui.keys import ACTIONS
+from support.world import PROJECT
+
+
+def doc(name):
+    return (PROJECT / "docs" / name).read_text("utf-8")
+
+
+def commands(group=hangar, prefix="hangar"):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, f"{prefix} {name}")
+        elif not command.hidden:
+            yield pytest.param(f"{prefix} {name}", command, id=f"{prefix} {name}")
+
+
+def test_every_package_is_in_the_wheel():
+    settings = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    found = {
+        ".".join(["copilot_hangar", *path.parent.relative_to(PROJECT).parts])
+        for folder in settings["package-dir"].values()
+        for path in (PROJECT / folder).rglob("*.py")
+    }
+    assert found == set(settings["packages"])
+
+
+@pytest.mark.parametrize(("name", "command"), list(commands()))
+def test_every_command_and_option_is_documented(name, command):
+    assert name in doc("commands.md")
+    for option in (each for each in command.params if isinstance(each, click.Option)):
+        assert max(option.opts, key=len) in doc("commands.md")
+
+
+def test_every_action_and_setting_is_documented():
+    assert [name for name in ACTIONS if f"`{name}`" not in doc("app.md")] == []
+    assert [name for name in Config.__struct_fields__ if name not in doc("configuration.md")] == []

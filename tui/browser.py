@@ -1,0 +1,219 @@
+"""The main screen: it holds the library, and keeps the three panes in step with it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+from textual.content import Content
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widgets import Input
+
+from ..core.errors import HangarError
+from ..core.hangar import Hangar
+from ..core.library import Library, Shelf
+from ..core.model import Session
+from ..core.text import counted, sanitise
+from ..core.workspaces.filing import Workspace
+from . import keys
+from .key_bar import Hint, KeyBar
+from .latest import Latest, start
+from .loader import LibraryChanged, Loader, Progressed, Refreshed
+from .preview.blocks import Block, session_blocks
+from .preview.pane import PreviewPane, Subject
+from .session_pane import SessionPane
+from .top_bar import TopBar
+from .welcome import Welcome
+from .workspace_pane import WorkspacePane
+
+_GLIMPSE_ROWS = 100
+_WORTH_A_PROGRESS_BAR = 50
+_WARNINGS_SHOWN = 3
+_WARNING_SECONDS = 10
+
+
+class Browser(Screen[None]):
+    AUTO_FOCUS = "#sessions"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+
+    def __init__(self, hangar: Hangar, key_overrides: Mapping[str, str]) -> None:
+        super().__init__()
+        self.hangar, self.key_overrides = hangar, key_overrides
+        self.library: Library = hangar.glimpse(_GLIMPSE_ROWS)
+        self.top_bar, self.key_bar = TopBar(), KeyBar(key_overrides)
+        self.workspaces, self.sessions, self.preview = WorkspacePane(), SessionPane(), PreviewPane()
+        self.shows_details = self.shows_secrets = False
+        self.has_refreshed = False
+        self._is_whole = False
+        self._follows_top = not self.library.sessions
+        self._listed: object = None
+        self._previewed: object = None
+        self._warned: set[str] = set()
+        self._loader = Loader(hangar, self.post_message)
+        self._reloading, self._filtering = Latest(self), Latest(self)
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        with Horizontal(id="panes"):
+            yield self.workspaces
+            yield Container(self.sessions, self.preview, id="reader")
+        yield Container(Welcome(), id="welcome")
+        yield self.key_bar
+
+    def on_mount(self) -> None:
+        self.workspaces.show(self.library, with_counts=False)
+        self.sessions.set_rows(self.library.listed(Shelf.ALL), 0)
+        self.set_focus(self.sessions)
+        self.warn(self.hangar.problems)
+        self.call_after_refresh(self._loader.start)  # The first paint gets the processor first.
+
+    def on_unmount(self) -> None:
+        self._loader.stop()
+
+    @property
+    def workspace(self) -> Workspace | None:
+        """The workspace in view, if the view is one."""
+        view = self.workspaces.view
+        return view if isinstance(view, Workspace) else None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.has_class("-empty")
+
+    def hints(self) -> list[Hint]:
+        """For the key bar."""
+        return []
+
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        timeout = None if severity == "information" else _WARNING_SECONDS
+        self.notify(sanitise(message), severity=severity, timeout=timeout, markup=False)
+
+    def warn(self, problems: Sequence[object]) -> None:
+        """Say each thing once, however often it is found."""
+        fresh = [text for text in map(str, problems) if text not in self._warned]
+        self._warned.update(fresh)
+        for text in fresh[:_WARNINGS_SHOWN]:
+            self.tell(text, "warning")
+        if len(fresh) > _WARNINGS_SHOWN:
+            self.tell(f"And {len(fresh) - _WARNINGS_SHOWN:,} more like these.", "warning")
+
+    async def reload(self) -> None:
+        self._reloading.request(self._reload)
+        await self._reloading.finished()
+
+    async def settled(self) -> None:
+        """Wait until the list answers all that was typed, so that no key acts on stale rows."""
+        typed = asyncio.Event()
+        if self.top_bar.box.call_later(typed.set):
+            await typed.wait()
+        if self._listed != self._asked_for():
+            self._filtering.request(self._filter)
+            await self._filtering.finished()
+
+    def update_preview(self) -> None:
+        session, highlighter = self.sessions.current, self.sessions.highlighter
+        wanted = (session, highlighter, self.shows_details, self.shows_secrets)
+        if wanted != self._previewed:
+            self._previewed = wanted
+            self.preview.show(self._subject(session) if session else Subject())
+        self.key_bar.show(self.hints())
+
+    def on_library_changed(self, _: LibraryChanged) -> None:
+        self._reloading.request(self._reload)
+
+    def on_progressed(self, message: Progressed) -> None:
+        if message.total >= _WORTH_A_PROGRESS_BAR:
+            self.top_bar.show_progress("Reading", message.done, message.total)
+
+    def on_refreshed(self, message: Refreshed) -> None:
+        self.top_bar.show_progress("", 0, 0)
+        self.warn(message.report.problems)
+        for notice in message.report.notices:
+            self.tell(notice)
+        self._reloading.request(partial(self._reload, refreshed=True))
+
+    def on_input_changed(self, _: Input.Changed) -> None:
+        self._filtering.request(self._filter)
+
+    def on_workspace_pane_moved(self) -> None:
+        self.sessions.set_marks(set())
+        self._filtering.request(self._filter)
+
+    def on_session_pane_moved(self) -> None:
+        self._follows_top = False
+        self.update_preview()
+
+    def on_descendant_focus(self, _: events.DescendantFocus) -> None:
+        self.key_bar.show(self.hints())
+
+    async def _reload(self, refreshed: bool = False) -> None:
+        try:
+            self.library = await asyncio.to_thread(self.hangar.library)
+        except HangarError as error:
+            self.warn([error])
+        self._is_whole = True
+        self.has_refreshed |= refreshed
+        self.warn([self.hangar.workspaces_error] if self.hangar.workspaces_error else [])
+        self.workspaces.show(self.library)
+        self._show_welcome_if_empty()
+        self._filtering.request(self._filter)
+        await self._filtering.finished()
+        if self.has_refreshed:
+            self._follows_top = False
+            start(self, partial(asyncio.to_thread, self.hangar.finder.prepare, self.library))
+
+    def _asked_for(self) -> tuple[object, str]:
+        return self.workspace.id if self.workspace else self.workspaces.view, self.top_bar.box.value
+
+    async def _filter(self) -> None:
+        asked, view, query = self._asked_for(), self.workspaces.view, self.top_bar.box.value
+        among = self.library.listed(view)
+        matches = await asyncio.to_thread(self.hangar.finder.by_title, self.library, among, query)
+        if self._filtering.superseded:
+            return
+        keep_place = self._listed in (asked, None) and not self._follows_top
+        self._listed = asked
+        self.sessions.show(matches, keep_place, self._when_empty(query))
+        self.sessions.border_title = Content(self.workspace.name if self.workspace else "Sessions")
+        if self._is_whole:
+            found = f"{len(matches.sessions):,} of {len(among):,}"
+            self.top_bar.show_count(found if query.strip() else counted(len(among), "session"))
+        self.update_preview()
+
+    def _when_empty(self, query: str) -> list[str]:
+        if not self.has_refreshed:
+            return ["Reading your history…"]
+        if query.strip():
+            return ["Nothing here matches.", f"Press {self._key('back')} to clear the filter."]
+        if self.workspace:
+            return [
+                "Nothing is filed here yet.",
+                f"In All, press {self._key('assign')} on a session.",
+            ]
+        return ["Nothing is missing." if self.workspaces.view is Shelf.MISSING else "No sessions."]
+
+    def _show_welcome_if_empty(self) -> None:
+        has_rows = any(map(self.library.listed, Shelf)) or self.library.workspaces
+        is_empty = self.has_refreshed and not has_rows
+        if is_empty != self.is_empty:
+            self.set_class(is_empty, "-empty")
+            places = self.hangar.usual_places()
+            self.query_one(Welcome).show(places, self.hangar.home.path, self._key("demo"))
+            self.set_focus(None if is_empty else self.sessions)
+
+    def _subject(self, session: Session) -> Subject:
+        details, redacted = self.shows_details, not self.shows_secrets
+
+        def load() -> list[Block]:
+            return session_blocks(*self.hangar.read(session, redacted), details)
+
+        subtitle = session.short_id if redacted else f"secrets shown · {session.short_id}"
+        return Subject(session.id, session.title, subtitle, load, self.sessions.highlighter)
+
+    def _key(self, action: str) -> str:
+        return keys.labels(action, self.key_overrides)[0]

@@ -1,0 +1,22 @@
+"""Asks for one line of text."""
+
+from __future__ import annotations
+
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from .dialog import Dialog
+
+
+class Ask(Dialog[str]):
+    hint = "⏎ save · esc cancel"
+
+    def __init__(self, heading: str, value: str = "", placeholder: str = "") -> None:
+        super().__init__(heading)
+        self._value, self._placeholder = value, placeholder
+
+    def compose_body(self) -> ComposeResult:
+        yield Input(self._value, self._placeholder, compact=True)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.answer(event.value)

@@ -1,0 +1,42 @@
+"""A yes-or-no question, with a list of what it is about."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Button, Static
+
+from .dialog import Dialog
+
+_ITEMS_SHOWN = 500
+
+
+class Confirm(Dialog[bool]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y,enter", "agree"),
+        Binding("n", "cancel"),
+    ]
+    hint = "y or ⏎ yes · esc no"
+
+    def __init__(self, heading: str, question: str, verb: str, items: Sequence[str] = ()) -> None:
+        super().__init__(heading)
+        self._question, self._verb, self._items = question, verb, items
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(Content(self._question))
+        if self._items:
+            lines = list(self._items[:_ITEMS_SHOWN])
+            if len(self._items) > _ITEMS_SHOWN:
+                lines.append(f"and {len(self._items) - _ITEMS_SHOWN:,} more")
+            yield VerticalScroll(Static(Content("\n".join(lines)), classes="items"))
+        with Horizontal(classes="buttons"):
+            yield Button(Content(self._verb), "primary", action="screen.agree", compact=True)
+            yield Button("Cancel", action="screen.cancel", compact=True)
+
+    def action_agree(self) -> None:
+        self.answer(True)

@@ -1,0 +1,52 @@
+"""Background work of which only the newest request matters."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from textual.dom import DOMNode
+
+Job = Callable[[], Awaitable[None]]
+
+
+def start(owner: DOMNode, job: Job) -> None:
+    """Run a job until it ends, or its owner is removed."""
+    work: Any = job  # Textual takes a coroutine function, but its annotation does not.
+    owner.run_worker(work)
+
+
+class Latest:
+    """Runs one job at a time, and skips any that was replaced while it waited.
+
+    A thread cannot be cancelled, so starting one per keystroke would only make them all slow.
+    """
+
+    def __init__(self, owner: DOMNode) -> None:
+        self._owner = owner
+        self._waiting: Job | None = None
+        self._idle = asyncio.Event()
+        self._idle.set()
+
+    @property
+    def superseded(self) -> bool:
+        """Tells the running job that its result is no longer wanted."""
+        return self._waiting is not None
+
+    def request(self, job: Job) -> None:
+        self._waiting = job
+        if self._idle.is_set():
+            self._idle.clear()
+            start(self._owner, self._run)
+
+    async def finished(self) -> None:
+        await self._idle.wait()
+
+    async def _run(self) -> None:
+        try:
+            while job := self._waiting:
+                self._waiting = None
+                await job()
+        finally:
+            self._idle.set()

@@ -1,0 +1,195 @@
+"""The browser with its keys: which apply now, and where each one leads."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+
+from ..core.hangar import Hangar
+from ..core.library import Shelf
+from ..core.model import Session
+from ..core.workspaces.filing import Workspace
+from . import keys
+from .browser import Browser
+from .filing import Filing
+from .key_bar import Hint
+from .resuming import Resuming
+
+_WITHOUT_HISTORY = ("demo", "help", "palette", "quit")
+_WHILE_TYPING = ("back", "palette", "accept", "nudge")
+
+
+class MainScreen(Browser):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *keys.bindings(keys.COMMANDS),
+        Binding("tab", "accept", priority=True),
+        Binding("down", "nudge(1)"),
+        Binding("up", "nudge(-1)"),
+    ]
+
+    def __init__(self, hangar: Hangar, key_overrides: Mapping[str, str]) -> None:
+        super().__init__(hangar, key_overrides)
+        self.filing = Filing(self)
+        self.resuming = Resuming(self)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.is_empty:
+            return action in _WITHOUT_HISTORY
+        if self.focused is self.top_bar.box:
+            return action in _WHILE_TYPING  # The box needs its arrows.
+        if action == "accept":
+            return self.focused is self.workspaces
+        return action not in ("demo", "nudge")
+
+    def hints(self) -> list[Hint]:
+        if self.is_empty:
+            return [("demo", "demo"), ("quit", "quit"), ("help", "help")]
+        if self.focused is self.top_bar.box:
+            return [("accept", "keep the filter"), ("back", "clear it")]
+        session, in_workspace = self.sessions.current, self.workspace is not None
+        on_workspaces = self.focused is self.workspaces
+        on_session = session is not None and not on_workspaces
+        is_zoomed = self.has_class("-zoomed")
+        copies = self.hangar.pointer(session).label if session else ""
+        candidates = [
+            ("new_workspace", "new", on_workspaces),
+            ("rename_workspace", "rename", on_workspaces and in_workspace),
+            ("delete_workspace", "delete", on_workspaces and in_workspace),
+            ("copy", f"copy {copies}", on_session),
+            ("assign", "assign", on_session),
+            ("unassign", "take out", on_session and in_workspace),
+            ("back", "back", is_zoomed or self.sessions.marked or self.top_bar.box.value),
+            ("filter", "filter", True),
+            ("undo", "undo", self.filing.undoable),
+            ("prune", "prune", self.library.listed(Shelf.MISSING)),
+            ("details", "fold" if self.shows_details else "tools", on_session),
+            ("zoom", "zoom", on_session and not is_zoomed),
+            ("mark", "mark", on_session and not is_zoomed),
+            ("quit", "quit", True),
+            ("help", "help", True),
+        ]
+        return [(action, label) for action, label, applies in candidates if applies]
+
+    def action_filter(self) -> None:
+        self.remove_class("-zoomed")
+        self.set_focus(self.top_bar.box)
+
+    async def action_accept(self) -> None:
+        self.set_focus(self.sessions)
+        await self.settled()
+
+    def action_nudge(self, step: int) -> None:
+        self.sessions.move_to(self.sessions.cursor + step)
+
+    def action_next_pane(self) -> None:
+        self._change_pane(1)
+
+    def action_previous_pane(self) -> None:
+        self._change_pane(-1)
+
+    def action_back(self) -> None:
+        if self.focused is self.top_bar.box:
+            self.top_bar.box.clear()
+        elif self.has_class("-zoomed"):
+            self.remove_class("-zoomed")
+        elif self.focused is self.sessions and self.sessions.marked:
+            self.sessions.set_marks(set())
+        elif self.focused is self.sessions and self.top_bar.box.value:
+            self.top_bar.box.clear()
+        elif self.focused is self.sessions:
+            self.workspaces.move_to(0)
+        self.app.clear_notifications()
+        self.set_focus(self.sessions)
+
+    def action_zoom(self) -> None:
+        self.toggle_class("-zoomed")
+        self.set_focus(self.preview if self.has_class("-zoomed") else self.sessions)
+        self.update_preview()
+
+    def action_details(self) -> None:
+        self.shows_details = not self.shows_details
+        self.update_preview()
+
+    def action_secrets(self) -> None:
+        self.shows_secrets = not self.shows_secrets
+        self.update_preview()
+
+    def action_first_prompts(self) -> None:
+        self.sessions.shows_first_prompts = not self.sessions.shows_first_prompts
+        self.sessions.refresh()
+
+    async def action_mark(self) -> None:
+        await self.settled()
+        self.sessions.toggle_mark()
+
+    async def action_copy(self) -> None:
+        if session := await self._current():
+            self.resuming.copy_pointer(session)
+
+    async def action_assign(self) -> None:
+        if sessions := await self._chosen():
+            await self.filing.assign(sessions)
+
+    async def action_unassign(self) -> None:
+        if (workspace := self._workspace_to("take sessions out of")) and (
+            sessions := await self._chosen()
+        ):
+            self.filing.unassign(workspace, sessions)
+
+    async def action_new_workspace(self) -> None:
+        await self.filing.create()
+
+    async def action_rename_workspace(self) -> None:
+        if workspace := self._workspace_to("rename"):
+            await self.filing.rename(workspace)
+
+    async def action_delete_workspace(self) -> None:
+        if workspace := self._workspace_to("delete"):
+            await self.filing.delete(workspace)
+
+    async def action_prune(self) -> None:
+        await self.filing.prune(self.workspace)
+
+    def action_undo(self) -> None:
+        self.filing.undo()
+
+    async def action_help(self) -> None:
+        from .dialogs.help import Help
+
+        await self.app.push_screen(Help(self.key_overrides))
+
+    def action_palette(self) -> None:
+        if self.focused is self.top_bar.box:  # Most commands are off while the box has the keys.
+            self.set_focus(self.sessions)
+        self.app.action_command_palette()
+
+    def action_demo(self) -> None:
+        self.app.exit(True)
+
+    def action_quit(self) -> None:
+        self.app.exit(False)
+
+    def _change_pane(self, step: int) -> None:
+        panes: list[Widget] = [self.workspaces, self.sessions, self.preview]
+        if not self.has_class("-zoomed"):
+            position = panes.index(self.focused) if self.focused in panes else 1 - step
+            self.set_focus(panes[(position + step) % len(panes)])
+
+    async def _current(self) -> Session | None:
+        await self.settled()
+        if self.sessions.current is None:
+            self.tell("There is no session under the cursor.")
+        return self.sessions.current
+
+    async def _chosen(self) -> list[Session]:
+        """The marked sessions, or else the one under the cursor."""
+        marked = filter(None, map(self.library.by_id.get, sorted(self.sessions.marked)))
+        return list(marked) or list(filter(None, [await self._current()]))
+
+    def _workspace_to(self, purpose: str) -> Workspace | None:
+        if self.workspace is None:
+            self.tell(f"Choose a workspace to {purpose}, in the left pane.")
+        return self.workspace

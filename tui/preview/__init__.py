@@ -1,0 +1,1 @@
+"""The right pane: a session as facts and a conversation."""

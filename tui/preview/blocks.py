@@ -1,0 +1,167 @@
+"""The preview's content as a list of blocks, each rendered only when it nears the screen."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.style import Style
+from rich.table import Column, Table
+from rich.text import Text
+
+from ...core import wording
+from ...core.model import Message, Session, ToolCall, Transcript
+from ...core.text import counted, sanitise
+from ...core.times import local_time
+from ..themes import Ink
+from .chunks import markdown_chunks
+
+Line = list[Segment]
+
+_OUTPUT_WIDTH = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    draw: Callable[[Ink], RenderableType]
+    text: str = ""
+    """The history text in it, by which its height is guessed."""
+    gap: bool = False
+    """Whether a blank line comes first."""
+    rail: Callable[[Ink], Style] | None = None
+    """The colour of a bar down its left side."""
+
+    def guess_height(self, width: int) -> int:
+        return self.gap + 1 + self.text.count("\n") + len(self.text) // (2 * width)
+
+    def render(self, width: int, ink: Ink) -> list[Line]:
+        from .markdown import markdown_theme  # Pygments would delay the first paint.
+
+        rail = [Segment("▎ ", self.rail(ink))] if self.rail else []
+        console = Console(
+            file=io.StringIO(),
+            width=max(1, width - 2 * len(rail)),
+            height=25,
+            theme=markdown_theme(ink),
+            legacy_windows=False,
+        )
+        lines = console.render_lines(self.draw(ink), pad=False)
+        if len(lines) > 1 and not any(segment.text for segment in lines[0]):
+            del lines[0]  # Rich opens a list or a quotation with a blank line.
+        return [[] for _ in range(self.gap)] + [rail + line for line in lines]
+
+
+def session_blocks(session: Session, transcript: Transcript, details: bool) -> list[Block]:
+    blocks = fact_blocks(session)
+    for problem in transcript.problems or session.problems:
+        blocks.append(notice_block(sanitise(str(problem))))
+    for message in transcript.messages:
+        if message.role == "user":
+            blocks += _prompt_blocks(message)
+        else:
+            blocks += _reply_blocks(message, session, details)
+    return blocks
+
+
+def fact_blocks(session: Session) -> list[Block]:
+    blocks = [Block(partial(_facts, session), "\n" * 3)]
+    if explanation := wording.state_explanation(session):
+        blocks.append(notice_block(explanation))
+    return blocks
+
+
+def notice_block(text: str) -> Block:
+    return Block(lambda ink: Text(text, ink.accent), gap=True, rail=lambda ink: ink.accent)
+
+
+def _facts(session: Session, ink: Ink) -> Text:
+    def line(*facts: tuple[str | None, Style]) -> Text:
+        return Text(" · ", ink.faint).join(Text(text, style) for text, style in facts if text)
+
+    turns = counted(session.turns, "turn") if session.turns else None
+    lines = [
+        line(
+            ("● live" if session.live else None, ink.good),
+            (wording.source_label(session), ink.primary),
+            (session.repository, ink.muted),
+            (session.branch, ink.muted),
+        ),
+        line((session.folder, ink.faint)),
+        line(
+            (turns, ink.muted),
+            (session.model, ink.muted),
+            (local_time(session.updated_at), ink.muted),
+        ),
+    ]
+    if session.workspaces:
+        lines.append(
+            Text.assemble(("In ", ink.faint), (", ".join(session.workspaces), ink.secondary))
+        )
+    if session.checkpoint:
+        lines.append(Text.assemble(("Checkpoint ", ink.faint), (session.checkpoint, ink.muted)))
+    return Text("\n").join(filter(None, lines))
+
+
+def _prompt_blocks(message: Message) -> Iterator[Block]:
+    def heading(ink: Ink) -> Text:
+        when = f"  {local_time(message.at)[-5:]}" if message.at else ""
+        return Text.assemble(("You", ink.primary + Style(bold=True)), (when, ink.faint))
+
+    yield Block(heading, gap=True)
+    yield from _markdown_blocks(message.content, rail=lambda ink: ink.primary)
+
+
+def _reply_blocks(message: Message, session: Session, details: bool) -> Iterator[Block]:
+    yield Block(partial(_reply_heading, message, wording.speaker(session), details), gap=True)
+    if details:
+        for chunk, gap in markdown_chunks(message.thinking):
+            yield Block(partial(_thinking, chunk), chunk, gap, rail=lambda ink: ink.faint)
+        for call in message.tool_calls:
+            for indent, each in [("", call), *(("  ", step) for step in call.steps)]:
+                text = wording.call_summary(each, session.folder)
+                yield Block(
+                    partial(_tool_call, each, text, indent), text, rail=lambda ink: ink.faint
+                )
+    yield from _markdown_blocks(message.content)
+    if ending := wording.ending_summary(message):
+        yield Block(lambda ink: Text(ending, ink.bad if message.ending == "failed" else ink.accent))
+
+
+def _reply_heading(message: Message, speaker: str, details: bool, ink: Ink) -> Text:
+    arrow = "▾" if details else "▸"
+    heading = Text.assemble((speaker, ink.secondary + Style(bold=True)))
+    if message.thinking:
+        heading.append(f"  {arrow} thinking", ink.faint)
+    if message.tool_calls:
+        heading.append(f"  {arrow} {counted(len(message.tool_calls), 'tool')}", ink.faint)
+    return heading
+
+
+def _thinking(text: str, ink: Ink) -> Text:
+    return Text(text.rstrip(), ink.muted + Style(italic=True))
+
+
+def _tool_call(call: ToolCall, summary: str, indent: str, ink: Ink) -> Table:
+    mark_style = {"ok": ink.good, "failed": ink.bad}.get(call.outcome, ink.faint)
+    output = (Text(line[:_OUTPUT_WIDTH], ink.faint) for line in call.output.splitlines()[-3:])
+    row = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 1))
+    row.add_row(
+        Text(indent + wording.OUTCOME_MARKS[call.outcome], mark_style),
+        Text("\n").join([Text(summary, ink.muted), *output]),
+    )
+    return row
+
+
+def _markdown_blocks(text: str, rail: Callable[[Ink], Style] | None = None) -> Iterator[Block]:
+    for chunk, gap in markdown_chunks(text):
+        yield Block(partial(_markdown, chunk), chunk, gap, rail)
+
+
+def _markdown(text: str, ink: Ink) -> RenderableType:
+    from .markdown import ChatMarkdown
+
+    return ChatMarkdown(text, ink)

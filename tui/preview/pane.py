@@ -1,0 +1,155 @@
+"""The widget that scrolls over a page. Reading and rendering happen in threads."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec import Struct
+from textual.content import Content
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from ...core.errors import HangarError
+from ...core.search.highlight import Highlighter
+from .. import keys
+from ..cells import highlighted
+from ..latest import Latest
+from ..themes import Ink, ink_of
+from .blocks import Block, notice_block
+from .page import Page, Place
+
+_PATIENCE_SECONDS = 0.25
+_WIDEST_TEXT = 120
+
+
+class Subject(Struct, frozen=True):
+    """What the preview is asked to show."""
+
+    identity: str = ""
+    """While this stays the same, so does the scroll position."""
+    title: str = ""
+    subtitle: str = ""
+    load: Callable[[], Sequence[Block]] = tuple
+    """Called in a thread."""
+    highlighter: Highlighter = Highlighter()
+
+
+class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
+    BINDINGS = keys.bindings(keys.MOVES)
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__(id="preview")
+        self.subject = Subject()
+        self._page: Page | None = None
+        self._loading = Latest(self)
+        self._rendering = Latest(self)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._render_soon())
+
+    def show(self, subject: Subject) -> None:
+        self._loading.request(partial(self._load, subject))
+
+    def render_line(self, y: int) -> Strip:
+        ink, width = ink_of(self.app), self.size.width
+        line = self._page.line(round(self.scroll_y) + y) if self._page else []
+        line = highlighted(line, self.subject.highlighter, ink.match)
+        return Strip(line).adjust_cell_length(width, ink.page).apply_style(ink.page)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._render_soon()
+
+    def on_resize(self) -> None:
+        self._render_soon()
+
+    def action_down(self) -> None:
+        self._scroll_to_line(self.scroll_y + 1)
+
+    def action_up(self) -> None:
+        self._scroll_to_line(self.scroll_y - 1)
+
+    def action_top(self) -> None:
+        self._scroll_to_line(0)
+
+    def action_bottom(self) -> None:
+        self._scroll_to_line(self.max_scroll_y)
+
+    def action_page_down(self) -> None:
+        self._scroll_to_line(self.scroll_y + self.size.height - 1)
+
+    def action_page_up(self) -> None:
+        self._scroll_to_line(self.scroll_y - self.size.height + 1)
+
+    @property
+    def _text_width(self) -> int:
+        return max(1, min(self.scrollable_content_region.width - 1, _WIDEST_TEXT))
+
+    async def _load(self, subject: Subject) -> None:
+        is_same = subject.identity == self.subject.identity
+        place = self._top_place() if is_same else Place()
+        loading = asyncio.ensure_future(
+            asyncio.to_thread(
+                _first_screen, subject, place, self._text_width, self.size.height, ink_of(self.app)
+            )
+        )
+        finished, _ = await asyncio.wait([loading], timeout=_PATIENCE_SECONDS)
+        if not finished and not is_same:  # Do not leave one session's text under another's name.
+            self._present(Subject(title="Reading…"), None, place)
+        page = await loading
+        if not self._loading.superseded:
+            self._present(subject, page, self._top_place() if is_same else place)
+
+    def _present(self, subject: Subject, page: Page | None, place: Place) -> None:
+        self.subject = subject
+        self.border_title = Content(subject.title or "Preview")
+        self.border_subtitle = Content(subject.subtitle)
+        self._page = page
+        self._settle_at(place)
+        self._render_soon()
+
+    def _render_soon(self) -> None:
+        self._rendering.request(self._render_nearby)
+
+    async def _render_nearby(self) -> None:
+        old = page = self._page
+        if page is None:
+            return
+        if (page.width, page.ink) != (self._text_width, ink_of(self.app)):
+            page = Page(page.blocks, self._text_width, ink_of(self.app))
+        screen = self.size.height
+        rendered = await asyncio.to_thread(
+            page.render_around, self._top_place(), screen, 2 * screen
+        )
+        if self._page is old and (rendered or page is not old):
+            at_end = 0 < self.max_scroll_y <= self.scroll_y
+            place = Place(len(page.blocks)) if at_end else self._top_place()
+            page.accept(rendered)
+            self._page = page
+            self._settle_at(place)
+            self._render_soon()
+
+    def _top_place(self) -> Place:
+        return self._page.place_of(round(self.scroll_y)) if self._page else Place()
+
+    def _settle_at(self, place: Place) -> None:
+        self.virtual_size = Size(0, self._page.height if self._page else 0)
+        self._scroll_to_line(self._page.y_of(place) if self._page else 0)
+        self.refresh()
+
+    def _scroll_to_line(self, line: float) -> None:
+        self.scroll_to(y=line, animate=False, force=True, immediate=True)
+
+
+def _first_screen(subject: Subject, place: Place, width: int, height: int, ink: Ink) -> Page:
+    try:
+        blocks = subject.load()
+    except HangarError as error:
+        blocks = [notice_block(str(error))]
+    page = Page(blocks, width, ink)
+    page.accept(page.render_around(place, 0, height))
+    return page

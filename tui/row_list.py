@@ -1,0 +1,112 @@
+"""A list with a cursor that draws only the rows on screen, so its length costs nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from . import keys
+from .themes import Ink, ink_of
+
+Row = TypeVar("Row")
+
+
+class RowList(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
+    BINDINGS = keys.bindings(keys.MOVES)
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.rows: Sequence[Row] = ()
+        self.cursor = 0
+        self.row_height = 1
+
+    @property
+    def current(self) -> Row | None:
+        return self.rows[self.cursor] if self.rows else None
+
+    def draw_row(self, row: Row, line: int, width: int, ink: Ink) -> list[Segment]:
+        raise NotImplementedError
+
+    def cursor_moved(self) -> None:
+        """Called when the user has moved the cursor."""
+
+    def can_rest_on(self, row: Row) -> bool:
+        return True
+
+    def set_rows(self, rows: Sequence[Row], cursor: int, follow: bool = True) -> None:
+        """With `follow`, the view shifts with the cursor's row, so that nothing seems to move."""
+        top = round(self.scroll_y)
+        was_visible = 0 <= self.cursor * self.row_height - top < self.size.height
+        shift = (cursor - self.cursor) * self.row_height
+        self.rows, self.cursor = rows, max(0, min(cursor, len(rows) - 1))
+        self.virtual_size = Size(0, len(rows) * self.row_height)
+        # At the very top, rows that arrive above are let in.
+        self._scroll_to_line(top + shift if follow and top else 0)
+        if was_visible or not follow:
+            self._reveal_cursor()
+        self.refresh()
+
+    def move_to(self, index: int) -> None:
+        index = max(0, min(index, len(self.rows) - 1))
+        if self.rows and not self.can_rest_on(self.rows[index]):
+            index += 1 if index > self.cursor else -1
+        if index != self.cursor:
+            self.cursor = index
+            self.refresh()
+            self.cursor_moved()
+        self._reveal_cursor()
+
+    def render_line(self, y: int) -> Strip:
+        ink, width = ink_of(self.app), self.scrollable_content_region.width
+        index, line = divmod(round(self.scroll_y) + y, self.row_height)
+        if index >= len(self.rows):
+            return Strip.blank(width, ink.page)
+        edge, background = Segment(" "), ink.page
+        if index == self.cursor:
+            background = ink.cursor if self.has_focus else ink.resting_cursor
+            edge = Segment("▎", ink.primary if self.has_focus else ink.faint)
+        segments = [edge, *self.draw_row(self.rows[index], line, width - 2, ink)]
+        return Strip(segments).adjust_cell_length(width, background).apply_style(background)
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is not None:
+            index = (round(self.scroll_y) + offset.y) // self.row_height
+            if index < len(self.rows) and self.can_rest_on(self.rows[index]):
+                self.move_to(index)
+
+    def on_resize(self) -> None:
+        self._reveal_cursor()
+
+    def action_down(self) -> None:
+        self.move_to(self.cursor + 1)
+
+    def action_up(self) -> None:
+        self.move_to(self.cursor - 1)
+
+    def action_top(self) -> None:
+        self.move_to(0)
+
+    def action_bottom(self) -> None:
+        self.move_to(len(self.rows))
+
+    def action_page_down(self) -> None:
+        self.move_to(self.cursor + self.size.height // self.row_height)
+
+    def action_page_up(self) -> None:
+        self.move_to(self.cursor - self.size.height // self.row_height)
+
+    def _reveal_cursor(self) -> None:
+        if self.size.height:
+            first = self.cursor * self.row_height
+            lowest_top = first + self.row_height - self.size.height
+            self._scroll_to_line(min(first, max(round(self.scroll_y), lowest_top)))
+
+    def _scroll_to_line(self, line: int) -> None:
+        self.scroll_to(y=line, animate=False, force=True, immediate=True)

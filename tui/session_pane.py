@@ -1,0 +1,109 @@
+"""The middle pane: one row per session."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.content import Content
+from textual.message import Message
+from textual.strip import Strip
+
+from ..core.model import Session
+from ..core.search.finder import Matches
+from ..core.search.highlight import Highlighter
+from ..core.text import last_segment
+from ..core.times import age
+from ..core.wording import source_tag
+from .cells import clip, clip_start, column, highlighted
+from .row_list import RowList
+from .themes import Ink, ink_of
+
+_AGE_WIDTH = 5
+_ROWS_MEASURED = 500
+_NOTICE_LINE = 1
+
+
+class SessionPane(RowList[Session]):
+    class Moved(Message):
+        """The user moved the cursor, or changed the marks."""
+
+    def __init__(self) -> None:
+        super().__init__(id="sessions")
+        self.border_title = "Sessions"
+        self.marked: set[str] = set()
+        self.shows_first_prompts = False
+        self.highlighter = Highlighter()
+        self._tag_width = 4
+        self._when_empty: Sequence[str] = ()
+
+    def show(self, matches: Matches, keep_place: bool, when_empty: Sequence[str] = ()) -> None:
+        """With `keep_place`, the cursor stays on its session, or where that session was."""
+        cursor = 0
+        if keep_place and self.current:
+            current_id = self.current.id
+            places = (at for at, each in enumerate(matches.sessions) if each.id == current_id)
+            cursor = next(places, self.cursor)
+        self.highlighter, self._when_empty = matches.highlighter, when_empty
+        tags = map(source_tag, matches.sessions[:_ROWS_MEASURED])
+        self._tag_width = max(self._tag_width, *map(len, tags), 0)
+        self.set_rows(matches.sessions, cursor, follow=keep_place)
+
+    def toggle_mark(self) -> None:
+        if self.current:
+            self.set_marks(self.marked ^ {self.current.id})
+            self.action_down()
+
+    def set_marks(self, marked: set[str]) -> None:
+        self.marked = marked
+        self.border_subtitle = Content(f"{len(marked):,} marked") if marked else ""
+        self.refresh()
+        self.cursor_moved()
+
+    def cursor_moved(self) -> None:
+        self.post_message(self.Moved())
+
+    def render_line(self, y: int) -> Strip:
+        if self.rows or not 0 <= y - _NOTICE_LINE < len(self._when_empty):
+            return super().render_line(y)
+        ink, width = ink_of(self.app), self.size.width
+        notice = Segment(f"   {clip(self._when_empty[y - _NOTICE_LINE], width - 4)}", ink.muted)
+        return Strip([notice]).adjust_cell_length(width, ink.page).apply_style(ink.page)
+
+    def draw_row(self, row: Session, line: int, width: int, ink: Ink) -> list[Segment]:
+        folder_width = 0 if width < 44 else min(24, width * 3 // 10)
+        branch_width = 0 if width < 84 else min(24, width // 6)
+        tag_width = 0 if width < 54 else self._tag_width + 1
+        title_width = width - 2 - folder_width - branch_width - tag_width - _AGE_WIDTH
+        folder = clip_start(last_segment(row.folder or row.repository or ""), folder_width - 2)
+        tag_style = ink.primary if row.source == "copilot" else ink.secondary
+        return [
+            self._sign(row, ink),
+            *self._column(self._title(row, ink), title_width, ink),
+            *self._column([Segment(f"  {folder}", ink.muted)], folder_width, ink),
+            *self._column([Segment(f"  {row.branch or ''}", ink.faint)], branch_width, ink),
+            *column([Segment(f" {source_tag(row):>{self._tag_width}}", tag_style)], tag_width),
+            Segment(f"{age(row.updated_at):>{_AGE_WIDTH}}", ink.faint),
+        ]
+
+    def _column(self, segments: list[Segment], width: int, ink: Ink) -> list[Segment]:
+        return highlighted(column(segments, width), self.highlighter, ink.match)
+
+    def _sign(self, session: Session, ink: Ink) -> Segment:
+        if session.id in self.marked:
+            return Segment("✓ ", ink.accent + Style(bold=True))
+        if session.live:
+            return Segment("● ", ink.good)
+        signs = {"kept": ("◆ ", ink.secondary), "unreachable": ("? ", ink.accent)}
+        return Segment(*signs.get(session.state, ("  ", ink.faint)))
+
+    def _title(self, session: Session, ink: Ink) -> list[Segment]:
+        if session.state == "missing":
+            style = ink.muted + Style(strike=True)
+        else:
+            style = Style() if session.name and session.state != "unreachable" else ink.muted
+        segments = [Segment(session.title, style + Style(bold=session is self.current))]
+        if self.shows_first_prompts and not session.name:
+            segments.append(Segment(f" {session.first_prompt}", ink.faint + Style(italic=True)))
+        return segments

@@ -1,0 +1,61 @@
+"""The left pane: All, Unassigned, Missing and the user's workspaces, with their counts."""
+
+from __future__ import annotations
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.message import Message
+
+from ..core.library import Library, Shelf, View
+from ..core.workspaces.filing import Workspace
+from .cells import column
+from .row_list import RowList
+from .themes import Ink
+
+
+class WorkspacePane(RowList[View | None]):
+    """A row of None is the gap above the workspaces."""
+
+    class Moved(Message):
+        """The user chose another view."""
+
+    def __init__(self) -> None:
+        super().__init__(id="workspaces")
+        self.border_title = "Workspaces"
+        self._counted: Library | None = None
+
+    @property
+    def view(self) -> View:
+        return self.current or Shelf.ALL
+
+    def show(self, library: Library, with_counts: bool = True, select: View | None = None) -> None:
+        rows: list[View | None] = [*Shelf]
+        if library.workspaces:
+            rows += [None, *library.workspaces]
+        identities = [_identity(row) for row in rows]
+        wanted = _identity(select or self.view)
+        self._counted = library if with_counts else None
+        self.set_rows(rows, identities.index(wanted) if wanted in identities else 0)
+
+    def can_rest_on(self, row: View | None) -> bool:
+        return row is not None
+
+    def cursor_moved(self) -> None:
+        self.post_message(self.Moved())
+
+    def draw_row(self, row: View | None, line: int, width: int, ink: Ink) -> list[Segment]:
+        if row is None:
+            return []
+        count = len(self._counted.listed(row)) if self._counted else None
+        figure = "" if count is None else f" {count:,}"
+        name = row.value if isinstance(row, Shelf) else row.name
+        style = ink.secondary if isinstance(row, Workspace) else Style()
+        return [
+            *column([Segment(name, style + Style(bold=row == self.current))], width - len(figure)),
+            Segment(figure, ink.accent if count and row is Shelf.MISSING else ink.faint),
+        ]
+
+
+def _identity(row: View | None) -> object:
+    """What stays the same when a workspace is renamed."""
+    return row.id if isinstance(row, Workspace) else row
