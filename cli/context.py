@@ -50,11 +50,15 @@ def open_hangar(demo: bool = False) -> Hangar:
     return Hangar()
 
 
+def wants_refresh() -> bool:
+    return not click.get_current_context().meta.get(_NO_REFRESH)
+
+
 def refreshed_hangar() -> Hangar:
     """Hangar, up to date unless the user said otherwise, with anything amiss reported."""
     hangar = open_hangar()
     warn(hangar.problems)
-    if not click.get_current_context().meta.get(_NO_REFRESH):
+    if wants_refresh():
         with progress_line("Reading") as progress:
             report_refresh(hangar.refresh(progress))
     return hangar
@@ -62,6 +66,7 @@ def refreshed_hangar() -> Hangar:
 
 def report_refresh(refresh: Refresh) -> None:
     warn(refresh.problems)
+    warn(refresh.failures)
     if refresh.postponed:
         warn(["another Hangar is still indexing, so recent sessions may be left out"])
     for notice in refresh.notices:

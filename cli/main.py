@@ -19,6 +19,7 @@ _COMMANDS = {
     "workspace": "workspaces.workspace",
     "prune": "upkeep.prune",
     "index": "upkeep.index",
+    "doctor": "doctor.doctor",
 }
 
 

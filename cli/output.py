@@ -27,10 +27,14 @@ def say(message: object) -> None:
 
 
 def warn(problems: Sequence[object]) -> None:
+    """Say each thing once per command."""
+    said = click.get_current_context().meta.setdefault("hangar.warnings", set())
+    problems = [text for text in map(str, problems) if text not in said]
+    said.update(problems)
     for problem in problems[:_WARNINGS_SHOWN]:
         say(f"hangar: {problem}")
     if len(problems) > _WARNINGS_SHOWN:
-        say(f"hangar: and {len(problems) - _WARNINGS_SHOWN:,} more like these")
+        say(f"hangar: and {len(problems) - _WARNINGS_SHOWN:,} more; `hangar doctor` lists them")
 
 
 def can_ask() -> bool:

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import click
 
+from ..core.errors import HangarError
+from ..core.hangar import Hangar
 from ..core.json_output import workspaces_document
+from ..core.keeper import OnlyCopyError
 from ..core.times import local_time
+from ..core.workspaces.changes import Change
+from ..core.workspaces.workspaces import Workspaces
 from .context import json_option, no_refresh_option, refreshed_hangar
-from .output import print_json, say
+from .output import can_ask, print_json, say
 from .sessions import print_listing
 
 name_argument = click.argument("name", metavar="W")
+yes_option = click.option(
+    "--yes", "-y", is_flag=True, help="Do not ask before dropping an only copy."
+)
 ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 
 
@@ -34,10 +44,15 @@ def list_workspaces(as_json: bool) -> None:
         from .tables import print_table
 
         rows = [
-            (each.name, f"{len(library.listed(each)):,}", local_time(library.last_activity(each)))
+            (
+                each.name,
+                f"{len(library.listed(each)):,}",
+                local_time(library.last_activity(each)),
+                ", ".join(each.options),
+            )
             for each in library.workspaces
         ]
-        print_table(("NAME", "SESSIONS", "UPDATED"), rows, flexible=["NAME"])
+        print_table(("NAME", "SESSIONS", "UPDATED", "OPTIONS"), rows, flexible=["NAME"])
 
 
 @workspace.command()
@@ -59,10 +74,23 @@ def rename(name: str, new_name: str) -> None:
 
 @workspace.command()
 @name_argument
+@yes_option
 @no_refresh_option
-def delete(name: str) -> None:
+def delete(name: str, yes: bool) -> None:
     """Delete a workspace, but not its sessions."""
-    click.echo(refreshed_hangar().workspaces.delete(name).summary)
+    change_with_consent(refreshed_hangar(), lambda workspaces: workspaces.delete(name), yes)
+
+
+@workspace.command("set")
+@name_argument
+@click.option("--keep/--no-keep", default=None, help="Keep copies of its conversations.")
+@yes_option
+@no_refresh_option
+def set_options(name: str, keep: bool | None, yes: bool) -> None:
+    """Change a workspace's options."""
+    if keep is None:
+        raise click.UsageError("Give --keep or --no-keep.")
+    change_with_consent(refreshed_hangar(), lambda workspaces: workspaces.set_keep(name, keep), yes)
 
 
 @workspace.command()
@@ -88,9 +116,24 @@ def assign(name: str, ids: tuple[str, ...]) -> None:
 @workspace.command()
 @name_argument
 @ids_argument
+@yes_option
 @no_refresh_option
-def unassign(name: str, ids: tuple[str, ...]) -> None:
+def unassign(name: str, ids: tuple[str, ...], yes: bool) -> None:
     """Take sessions out of a workspace."""
     hangar = refreshed_hangar()
     sessions = list(map(hangar.library().find, ids))
-    click.echo(hangar.workspaces.unassign(name, sessions).summary)
+    change_with_consent(hangar, lambda workspaces: workspaces.unassign(name, sessions), yes)
+
+
+def change_with_consent(hangar: Hangar, edit: Callable[[Workspaces], Change], yes: bool) -> None:
+    """Make a change, asking first if it would drop the only copy of a conversation."""
+    try:
+        change = edit(hangar.workspaces)
+    except OnlyCopyError as error:
+        if not yes and not can_ask():
+            raise HangarError(f"{error} Nothing was changed; add --yes to go ahead.") from error
+        if not yes:
+            say("\n".join(f"  {each.short_id}  {each.title}" for each in error.sessions))
+            click.confirm(f"{error} Go ahead?", err=True, abort=True)
+        change = edit(hangar.workspaces.dropping(error.sessions))
+    click.echo(change.summary)

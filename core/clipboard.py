@@ -37,6 +37,21 @@ def copy_text(text: str, asked_terminal: bool) -> Copied:
     return Copied(_to_system(text), _to_tmux(text), asked_terminal)
 
 
+def clipboard_routes() -> list[str]:
+    """The routes that a copy would try. Nothing is copied."""
+    import pyperclip
+
+    copy, _ = pyperclip.determine_clipboard()
+    helper = getattr(copy, "__name__", "").removeprefix("copy_")
+    system = f"system clipboard, through {helper}" if helper else None
+    tmux = "tmux's paste buffer" if _is_in_tmux() else None
+    return [*filter(None, [system, tmux]), "OSC 52, if the terminal allows it"]
+
+
+def _is_in_tmux() -> bool:
+    return bool(os.environ.get("TMUX") and shutil.which("tmux"))
+
+
 def _to_system(text: str) -> bool:
     import pyperclip
 
@@ -56,7 +71,7 @@ def _to_system(text: str) -> bool:
 
 
 def _to_tmux(text: str) -> bool:
-    if not os.environ.get("TMUX") or not shutil.which("tmux"):
+    if not _is_in_tmux():
         return False
     # -w also passes it to the outer terminal's clipboard, but needs tmux 3.2.
     for options in (["-w"], []):

@@ -9,15 +9,23 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from .errors import Problem, StorageError, cause_of
+from .errors import HangarError, Problem, StorageError, cause_of
+from .globs import checked_glob
 from .locations import make_private_folder, write_atomically
 from .sources.encodings import decode_text
+from .sources.registry import SOURCES
 
 
 class Config(Struct, frozen=True):
     theme: str = "hangar-dark"
     keys: dict[str, str] = {}
     """Action name to key, or to several keys separated by commas."""
+    homes: list[str] = []
+    """More home folders to read, such as another machine's."""
+    roots: dict[str, list[str]] = {}
+    """More folders to read, by source."""
+    exclude: list[str] | None = []
+    """Globs of folders whose sessions are never cached. None if the setting could not be read."""
 
 
 def load_config(path: Path) -> tuple[Config, list[Problem]]:
@@ -27,7 +35,7 @@ def load_config(path: Path) -> tuple[Config, list[Problem]]:
     except (FileNotFoundError, NotADirectoryError):
         return Config(), []
     except (OSError, ValueError, RecursionError) as error:
-        return Config(), [Problem(str(path), f"{cause_of(error)}; using the defaults")]
+        return Config(exclude=None), [Problem(str(path), f"{cause_of(error)}; using the defaults")]
     accepted: dict[str, Any] = {}
     problems = []
     for name, value in table.items():
@@ -35,12 +43,21 @@ def load_config(path: Path) -> tuple[Config, list[Problem]]:
             problems.append(Problem(str(path), f"unknown setting `{name}`; ignored"))
             continue
         try:
-            msgspec.convert({name: value}, Config)
-        except msgspec.ValidationError as error:
+            _check(msgspec.convert({name: value}, Config))
+        except (msgspec.ValidationError, HangarError) as error:
             problems.append(Problem(str(path), f"{str(error).replace('$.', '')}; ignored"))
+            if name == "exclude":
+                accepted[name] = None
         else:
             accepted[name] = value
     return msgspec.convert(accepted, Config), problems
+
+
+def _check(config: Config) -> None:
+    for glob in config.exclude or ():
+        checked_glob(glob)
+    for name in config.roots.keys() - SOURCES.keys():
+        raise HangarError(f"there is no source `{name}`, only {', '.join(SOURCES)}")
 
 
 def save_setting(path: Path, name: str, value: str) -> None:

@@ -6,29 +6,34 @@ import os
 import sqlite3
 import threading
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from .catalog.catalog import Catalog
+from .catalog.digest import Exclusions
 from .catalog.reading import read_best
 from .catalog.refresh import Progress, Refresh
-from .catalog.survey import survey
-from .config import load_config
+from .catalog.store import Header
+from .catalog.survey import Survey, survey
+from .config import Config, load_config
 from .errors import Problem, StorageError, cause_of
+from .keeper import Keeper
 from .library import Library, Shelf, was_read_in_full
+from .liveness import live_ids, maybe_live
 from .locations import Locations
 from .model import Session, Transcript, rewrite_text
 from .redaction import make_safe
 from .search.finder import Finder
-from .sources.base import Home, Pointer, Root
+from .sources.base import Copy, Home, Kind, Pointer, modified_at
 from .sources.copilot import copilot_home
+from .sources.homes import all_roots
 from .sources.registry import SOURCES
 from .sources.sqlite import Databases
 from .text import one_line, sanitise
 from .workspaces.changes import Change
 from .workspaces.filing import Filing
+from .workspaces.kept import kept_copies
 from .workspaces.legacy import import_legacy
 from .workspaces.workspaces import Workspaces
 
@@ -42,26 +47,22 @@ class Hangar:
     def __init__(self, home: Home | None = None, locations: Locations | None = None) -> None:
         self.home = home or Home(Path.home(), dict(os.environ))
         self.locations = locations or Locations.for_this_user()
-        self.config, config_problems = load_config(self.locations.config_file)
         self.catalog = Catalog(self.locations.cache_folder)
-        self.workspaces = Workspaces(self.locations.workspaces_file)
+        self._keeper = Keeper(self)
+        self.workspaces = Workspaces(self.locations.workspaces_file, self._keeper)
         self.finder = Finder()
-        self.problems = [*config_problems, *self.catalog.problems]
-        """What was wrong at the start, to be said once."""
         self.workspaces_error: StorageError | None = None
         """Why the last library has no workspaces. Sessions are listed all the same."""
         self._lock = threading.RLock()
         self._library = Library()
-        self._library_inputs: object = None
-
-    @cached_property
-    def roots(self) -> list[Root]:
-        found = (
-            Root(source.name, str(path))
-            for source in SOURCES.values()
-            for path in source.roots(self.home)
-        )
-        return list(dict.fromkeys(found))
+        self._library_inputs: tuple[Header, Filing, set[str], Config] | None = None
+        self._header = Header("", 0, {})
+        self._catalogued: list[Session] = []
+        self._maybe_live: list[Session] = []
+        self._live: set[str] = set()
+        self._configure()
+        self.problems = [*self._config_problems, *self.catalog.problems]
+        """What was wrong at the start, to be said once."""
 
     def usual_places(self) -> list[tuple[str, Path]]:
         """Where history was expected, with the name of the program that would have put it there."""
@@ -72,7 +73,9 @@ class Hangar:
     def refresh(
         self, progress: Progress = lambda done, total: None, wait_seconds: float = WAIT_SECONDS
     ) -> Refresh:
-        report = self.catalog.refresh(self.roots, wait_seconds, progress)
+        self._follow_config()
+        report = self.catalog.refresh(self.survey, wait_seconds, progress)
+        report.problems += [each for each in self._config_problems if each not in self.problems]
         legacy = copilot_home(self.home) / "workspaces.db"
         try:
             try:
@@ -80,11 +83,15 @@ class Hangar:
             except (OSError, sqlite3.Error) as error:
                 report.problems.append(Problem(str(legacy), f"{cause_of(error)}; not imported"))
             self.workspaces.remember(self.catalog.load()[1])
+            self._keeper.after_change()
         except StorageError as error:
             self.library()
             if self.workspaces_error is None:  # Otherwise that says it already.
-                report.notices.append(str(error))
+                report.failures.append(str(error))
         return report
+
+    def survey(self) -> Survey:
+        return survey(self.roots, self._kept_copies())
 
     def rebuild(self, progress: Progress) -> Refresh:
         self.catalog.clear(WAIT_SECONDS)
@@ -93,12 +100,21 @@ class Hangar:
     def library(self) -> Library:
         """Sessions and workspaces as they are now: the same object until either changes."""
         with self._lock:
-            inputs = (self.catalog.header(), filing := self._filing())
+            self._follow_config()
+            if not self._library_inputs or self._library_inputs[0] != self.catalog.header():
+                self._header, self._catalogued = self.catalog.load()
+                self._maybe_live = maybe_live(self._catalogued, self.roots)
+            self._live = live_ids(self._maybe_live)
+            inputs = (self._header, self._filing(), self._live, self.config)
             if inputs != self._library_inputs:
-                header, sessions = self.catalog.load()
-                self._library = Library(sessions, filing, header.roots, self._root_paths())
-                self._library_inputs = (header, filing)
+                self._library, self._library_inputs = self.library_as_if(inputs[1]), inputs
             return self._library
+
+    def library_as_if(self, filing: Filing) -> Library:
+        """The sessions of the last library, under another filing."""
+        with self._lock:
+            roots = self._header.roots
+            return Library(self._catalogued, filing, roots, self._root_paths(), self._live)
 
     def glimpse(self, count: int) -> Library:
         """Only the newest sessions, to fill the screen while the rest loads."""
@@ -128,6 +144,9 @@ class Hangar:
     def read(self, session: Session, redacted: bool = True) -> tuple[Session, Transcript]:
         """The conversation, straight from its files, and the session with a title to match."""
         copies = self.catalog.copies(session) if session.key else []
+        copies = [copy for copy in copies if copy.kind is not Kind.KEPT]
+        if session.workspaces:
+            copies += [copy for copy in self._kept_copies() if copy.id == session.id]
         if not copies:
             return session, Transcript()
         with Databases() as databases:
@@ -149,14 +168,34 @@ class Hangar:
 
     def prune(self, sessions: Sequence[Session], workspace: str | None = None) -> Change:
         """Forget missing sessions, after a last look to see that they still are."""
-        found = survey(self.roots)
+        found = self.survey()
         gone = [
             session
             for session in sessions
-            if not found.has_log(session.id)
+            if not (found.has_log(session.id) or found.is_kept(session.id))
             and was_read_in_full(found.roots, session.source, session.root)
         ]
         return self.workspaces.forget(gone, workspace)
+
+    def _configure(self) -> None:
+        self._config_time = modified_at(self.locations.config_file)
+        self.config, self._config_problems = load_config(self.locations.config_file)
+        self.roots = all_roots(self.home, self.config)
+        globs = self.config.exclude
+        home = str(self.home.path) if globs else ""
+        self.catalog.exclude(None if globs is None else Exclusions(tuple(globs), home))
+
+    def _follow_config(self) -> None:
+        """A process that runs for days must not go on caching what has been excluded since."""
+        with self._lock:
+            if modified_at(self.locations.config_file) != self._config_time:
+                self._configure()
+
+    def _kept_copies(self) -> list[Copy]:
+        try:
+            return kept_copies(self.workspaces.database)
+        except StorageError:
+            return []  # `workspaces_error` says why.
 
     def _filing(self) -> Filing:
         try:

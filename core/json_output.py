@@ -29,6 +29,7 @@ def workspaces_document(library: Library) -> Json:
             "name": workspace.name,
             "sessionCount": len(library.listed(workspace)),
             "updatedAt": iso_utc(library.last_activity(workspace)),
+            **dict.fromkeys(workspace.options, True),
         }
         for workspace in library.workspaces
     ]

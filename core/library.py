@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from .catalog.survey import RootStatus
 from .errors import AmbiguousIdError, NotFoundError
-from .model import SHORT_ID_LENGTH, Session, State
+from .model import Session, State
 from .sources.base import Root
-from .sources.registry import SOURCES
+from .sources.registry import short_id
 from .text import one_line, sanitise
 from .times import DAY
 from .workspaces.filing import Assignment, Filing, Workspace, name_key, no_such_workspace
@@ -41,23 +41,37 @@ class Library:
         filing: Filing | None = None,
         roots: Mapping[Root, RootStatus] | None = None,
         current_roots: Collection[str] = (),
+        live: Collection[str] = (),
     ) -> None:
         self._filing = filing = filing or Filing()
         self._roots = roots or {}
+        self._live = live
         self.workspaces = filing.workspaces
         self.by_id = {session.id: session for session in catalogued}
         for session in list(self.by_id.values()):
-            if session.root not in current_roots:
+            if session.state == "kept" and session.id not in filing.kept:
                 self.by_id[session.id] = replace(session, state="unreachable")
+            elif session.root not in current_roots:
+                self.by_id[session.id] = session.out_of_reach()
+            elif session.live != (session.id in live):
+                self.by_id[session.id] = replace(session, live=not session.live)
         self._file_sessions()
         for session in list(self.by_id.values()):
-            if not session.workspaces and self._is_forgotten(session, current_roots):
+            if self._is_hidden(session, current_roots):
                 del self.by_id[session.id]
         self.sessions = sorted(self.by_id.values(), key=attrgetter("updated_at"), reverse=True)
         """Newest first, with those that no view lists."""
 
     def listed(self, view: View) -> list[Session]:
         return self._views.get(view if isinstance(view, Shelf) else view.name, [])
+
+    def live(self) -> list[Session]:
+        return [self.by_id[each] for each in self._live if each in self.by_id]
+
+    def to_keep(self) -> list[Session]:
+        """The sessions of the workspaces that keep copies."""
+        keeping = (workspace for workspace in self.workspaces if workspace.keep)
+        return list({each.id: each for kept in keeping for each in self.listed(kept)}.values())
 
     def missing(self, workspace: Workspace | None = None) -> list[Session]:
         """What a prune would remove."""
@@ -128,10 +142,9 @@ class Library:
 
     def _remembered(self, assignment: Assignment) -> Session:
         """A session of which nothing is known but what its workspace noted."""
-        source, session_id = SOURCES.get(assignment.source), assignment.session_id
         return Session(
-            id=session_id,
-            short_id=source.short_id(session_id) if source else session_id[:SHORT_ID_LENGTH],
+            id=assignment.session_id,
+            short_id=short_id(assignment.source, assignment.session_id),
             source=assignment.source,
             root=assignment.root,
             created_at=assignment.assigned_at,
@@ -146,7 +159,9 @@ class Library:
         was_read = was_read_in_full(self._roots, assignment.source, assignment.root)
         return "missing" if was_read else "unreachable"
 
-    def _is_forgotten(self, session: Session, current_roots: Collection[str]) -> bool:
+    def _is_hidden(self, session: Session, current_roots: Collection[str]) -> bool:
+        if session.state == "excluded" or session.workspaces:
+            return session.state == "excluded"
         if session.root not in current_roots:
             return True
         is_gone = session.state == "missing" and not session.has_text
@@ -155,7 +170,9 @@ class Library:
 
 def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:
     """Whether a session's absence is certain. An empty root stands for all of its source's."""
-    if root:
-        return roots.get(Root(source, root)) == "complete"
-    statuses = {status for each, status in roots.items() if each.source == source}
+    statuses = {
+        status
+        for each, status in roots.items()
+        if each.source == source and root in ("", each.path)
+    }
     return "complete" in statuses and "troubled" not in statuses

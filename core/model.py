@@ -12,7 +12,8 @@ from msgspec import Struct, structs
 
 from .errors import Problem
 
-State = Literal["ok", "kept", "missing", "unreachable"]
+State = Literal["ok", "kept", "missing", "unreachable", "excluded"]
+"""An excluded session is known to the catalog by its id alone, and to no front end."""
 Outcome = Literal["ok", "failed", "skipped", "unfinished"]
 Ending = Literal["complete", "cancelled", "failed", "pending"]
 Record = TypeVar("Record", bound=Struct)
@@ -97,6 +98,8 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     updated_at: float
     key: int = 0
     """Its number in the catalog, or 0 if only a workspace remembers it."""
+    version: int = 0
+    """Changes with its agent's files. 0 when there are none."""
     name: str | None = None
     state: State = "ok"
     has_log: bool = False
@@ -121,6 +124,12 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     @property
     def title(self) -> str:
         return self.name or f"(unnamed {self.short_id})"
+
+    def out_of_reach(self) -> Session:
+        """The session while its source cannot be read."""
+        if self.state in ("kept", "excluded"):
+            return self
+        return structs.replace(self, state="unreachable", live=False)
 
 
 def rewrite_text(record: Record, rewrite: Callable[[str], str]) -> Record:

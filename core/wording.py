@@ -31,6 +31,8 @@ def state_explanation(session: Session) -> str | None:
     if session.state == "missing":
         rest = "This is what was left behind." if session.has_text else "Nothing is left to read."
         return f"Missing: its log is gone. {rest}"
+    if session.state == "kept":
+        return "Kept: the original is gone or damaged. This is Hangar's copy."
     if session.state == "unreachable":
         return f"Unreachable: {session.root or 'its source'} cannot be read now."
     return None

@@ -118,3 +118,9 @@ def test_a_damaged_workspace_file_costs_only_the_folder_until_it_is_mended(world
     assert world.sessions()[0]["folder"] is None
     put(path, json.dumps({"folder": "file:///src/x"}))
     assert world.sessions()[0]["folder"] == "/src/x"
+
+
+@pytest.mark.parametrize("timestamp", [1772618400000, 1772618400, "2026-03-04T10:00:00Z"])
+def test_times_in_any_unit(world, timestamp):
+    session_id = world.chat(snapshot(request("Why?", timestamp=timestamp)))
+    assert world.show(session_id)["updatedAt"] == "2026-03-04T10:00:00Z"

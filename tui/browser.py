@@ -35,6 +35,7 @@ _GLIMPSE_ROWS = 100
 _WORTH_A_PROGRESS_BAR = 50
 _WARNINGS_SHOWN = 3
 _WARNING_SECONDS = 10
+_SECONDS_BETWEEN_AGES = 60
 
 
 class Browser(Screen[None]):
@@ -49,7 +50,7 @@ class Browser(Screen[None]):
         self.workspaces, self.sessions, self.preview = WorkspacePane(), SessionPane(), PreviewPane()
         self.shows_details = self.shows_secrets = False
         self.has_refreshed = False
-        self._is_whole = False
+        self._is_whole = self._refresh_ended = False
         self._follows_top = not self.library.sessions
         self._listed: object = None
         self._previewed: object = None
@@ -70,6 +71,7 @@ class Browser(Screen[None]):
         self.sessions.set_rows(self.library.listed(Shelf.ALL), 0)
         self.set_focus(self.sessions)
         self.warn(self.hangar.problems)
+        self.set_interval(_SECONDS_BETWEEN_AGES, self.sessions.refresh)
         self.call_after_refresh(self._loader.start)  # The first paint gets the processor first.
 
     def on_unmount(self) -> None:
@@ -100,7 +102,9 @@ class Browser(Screen[None]):
         for text in fresh[:_WARNINGS_SHOWN]:
             self.tell(text, "warning")
         if len(fresh) > _WARNINGS_SHOWN:
-            self.tell(f"And {len(fresh) - _WARNINGS_SHOWN:,} more like these.", "warning")
+            self.tell(
+                f"And {len(fresh) - _WARNINGS_SHOWN:,} more; `hangar doctor` lists them.", "warning"
+            )
 
     async def reload(self) -> None:
         self._reloading.request(self._reload)
@@ -132,10 +136,11 @@ class Browser(Screen[None]):
 
     def on_refreshed(self, message: Refreshed) -> None:
         self.top_bar.show_progress("", 0, 0)
-        self.warn(message.report.problems)
+        self.warn([*message.report.failures, *message.report.problems])
         for notice in message.report.notices:
             self.tell(notice)
-        self._reloading.request(partial(self._reload, refreshed=True))
+        self._refresh_ended |= not message.report.postponed
+        self._reloading.request(self._reload)
 
     def on_input_changed(self, _: Input.Changed) -> None:
         self._filtering.request(self._filter)
@@ -151,13 +156,15 @@ class Browser(Screen[None]):
     def on_descendant_focus(self, _: events.DescendantFocus) -> None:
         self.key_bar.show(self.hints())
 
-    async def _reload(self, refreshed: bool = False) -> None:
+    async def _reload(self) -> None:
+        before, refreshed = self.library, self._refresh_ended
         try:
             self.library = await asyncio.to_thread(self.hangar.library)
         except HangarError as error:
             self.warn([error])
-        self._is_whole = True
-        self.has_refreshed |= refreshed
+        if (self.library, refreshed) == (before, self.has_refreshed):
+            return
+        self._is_whole, self.has_refreshed = True, refreshed
         self.warn([self.hangar.workspaces_error] if self.hangar.workspaces_error else [])
         self.workspaces.show(self.library)
         self._show_welcome_if_empty()

@@ -7,27 +7,30 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..core.keeper import OnlyCopyError
 from ..core.model import Session
 from ..core.text import counted, last_segment
 from ..core.workspaces.changes import Change
 from ..core.workspaces.filing import Workspace
+from ..core.workspaces.workspaces import Workspaces
 from .flows import Flows
 
 if TYPE_CHECKING:
     from .browser import Browser
+
+Edit = Callable[[Workspaces], Change]
 
 
 class Filing(Flows):
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser)
         self.undoable: list[Change] = []
-        self._workspaces = self.hangar.workspaces
 
     async def assign(self, sessions: Sequence[Session]) -> None:
         from .dialogs.picker import WorkspacePicker
 
         async def into(name: str) -> None:
-            await self.apply(partial(self._workspaces.assign, name, sessions, create=True))
+            await self.apply(lambda workspaces: workspaces.assign(name, sessions, create=True))
             self.browser.sessions.set_marks(set())
 
         what = sessions[0].title if len(sessions) == 1 else counted(len(sessions), "session")
@@ -37,32 +40,32 @@ class Filing(Flows):
 
     def unassign(self, workspace: Workspace, sessions: Sequence[Session]) -> None:
         self.browser.sessions.set_marks(set())
-        self.start(
-            partial(self.apply, partial(self._workspaces.unassign, workspace.name, sessions))
-        )
+        self.change(lambda workspaces: workspaces.unassign(workspace.name, sessions))
+
+    def toggle_keep(self, workspace: Workspace) -> None:
+        self.change(lambda workspaces: workspaces.set_keep(workspace.name, not workspace.keep))
 
     async def create(self) -> None:
         from .dialogs.ask import Ask
 
         dialog = Ask("New workspace", placeholder="A customer, a project, a topic")
-        await self.ask(dialog, lambda name: self.apply(partial(self._workspaces.create, name)))
+        await self.ask(dialog, lambda name: self.apply(lambda each: each.create(name)))
 
     async def rename(self, workspace: Workspace) -> None:
         from .dialogs.ask import Ask
 
-        rename = partial(self._workspaces.rename, workspace.name)
-        dialog = Ask(f"Rename {workspace.name}", workspace.name)
-        await self.ask(dialog, lambda name: self.apply(partial(rename, name)))
+        async def to(name: str) -> None:
+            await self.apply(lambda workspaces: workspaces.rename(workspace.name, name))
+
+        await self.ask(Ask(f"Rename {workspace.name}", workspace.name), to)
 
     async def delete(self, workspace: Workspace) -> None:
         from .dialogs.confirm import Confirm
 
         count = counted(len(self.browser.library.listed(workspace)), "session")
         question = f'Delete "{workspace.name}", which lists {count}? No history is deleted.'
-        delete = partial(self._workspaces.delete, workspace.name)
-        await self.ask(
-            Confirm("Delete workspace", question, "Delete"), lambda _: self.apply(delete)
-        )
+        dialog = Confirm("Delete workspace", question, "Delete")
+        await self.ask(dialog, lambda _: self.apply(lambda each: each.delete(workspace.name)))
 
     async def prune(self, workspace: Workspace | None) -> None:
         from .dialogs.confirm import Confirm
@@ -78,25 +81,45 @@ class Filing(Flows):
             "Only Hangar's own database changes."
         )
         items = [f"{each.title}  {last_segment(each.folder or '')}" for each in missing]
-        prune = partial(self.hangar.prune, missing, name)
-        await self.ask(Confirm("Prune", question, "Prune", items), lambda _: self.apply(prune))
+        dialog = Confirm("Prune", question, "Prune", items)
+        await self.ask(dialog, lambda _: self.apply(lambda _: self.hangar.prune(missing, name)))
 
     def undo(self) -> None:
         self.start(self._undo)
 
-    async def apply(self, edit: Callable[[], Change]) -> None:
-        change = await asyncio.to_thread(edit)
+    def change(self, edit: Edit) -> None:
+        self.start(partial(self.apply, edit))
+
+    async def apply(self, edit: Edit) -> None:
+        """Make a change, asking first if it would drop the only copy of a conversation."""
+        try:
+            change = await asyncio.to_thread(edit, self.hangar.workspaces)
+        except OnlyCopyError as error:
+            await self._ask_to_drop(error, edit)
+            return
         if change.can_undo:
             self.undoable.append(change)
         await self.browser.reload()
         self.tell(change.summary)
+
+    async def _ask_to_drop(self, error: OnlyCopyError, edit: Edit) -> None:
+        from .dialogs.confirm import Confirm
+
+        titles = [session.title for session in error.sessions]
+        dialog = Confirm("The only copy", f"{error} Go ahead?", "Delete", titles, risky=True)
+        await self.ask(
+            dialog, lambda _: self.apply(lambda each: edit(each.dropping(error.sessions)))
+        )
 
     async def _undo(self) -> None:
         if not self.undoable:
             self.tell("Nothing to undo.")
             return
         change = self.undoable[-1]
-        await asyncio.to_thread(self._workspaces.undo, change)
-        self.undoable.pop()  # Only now, so that an undo that was refused can be tried again.
-        await self.browser.reload()
-        self.tell(f"Undone: {change.summary}")
+
+        def revert(workspaces: Workspaces) -> Change:
+            workspaces.undo(change)
+            self.undoable.remove(change)  # Only now, so that a refused undo can be tried again.
+            return Change(f"Undone: {change.summary}")
+
+        await self.apply(revert)

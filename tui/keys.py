@@ -47,6 +47,7 @@ GROUPS = {
         Action("new_workspace", "n", "New workspace"),
         Action("rename_workspace", "r", "Rename this workspace"),
         Action("delete_workspace", "d", "Delete this workspace"),
+        Action("keep", "K", "Keep copies, or stop"),
         Action("prune", "p", "Prune missing sessions"),
         Action("undo", "u", "Undo"),
     ),

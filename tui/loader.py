@@ -11,6 +11,8 @@ from textual.message import Message
 from ..core.catalog.refresh import Refresh
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
+from ..core.library import Library
+from ..core.watching import Watcher
 
 
 class LibraryChanged(Message):
@@ -37,27 +39,41 @@ class Loader:
     def __init__(self, hangar: Hangar, post: Callable[[Message], object]) -> None:
         self._hangar = hangar
         self._post = post
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="loader", daemon=True)
+        self._watcher = Watcher(hangar)
+        self._announced: Library | None = None
 
     def start(self) -> None:
-        self._thread.start()
+        threading.Thread(target=self._run, name="loader", daemon=True).start()
 
     def stop(self) -> None:
-        self._stopping.set()
+        self._watcher.stop()
 
     def _run(self) -> None:
-        try:
-            self._post(LibraryChanged())
-            report = self._hangar.refresh(self._progress)
-        except _StoppedError:
-            return
-        except HangarError as error:
-            report = Refresh(notices=[str(error)])
-        self._post(Refreshed(report))
+        with self._watcher as watcher:
+            self._announce_changes()
+            while True:
+                try:
+                    report = watcher.refresh(self._progress)
+                except _StoppedError:
+                    return
+                except HangarError as error:
+                    report = Refresh(failures=[str(error)])
+                self._post(Refreshed(report))
+                if not watcher.wait(self._announce_changes):
+                    return
 
     def _progress(self, done: int, total: int) -> None:
-        if self._stopping.is_set():
+        if self._watcher.stopped:
             raise _StoppedError
         self._post(Progressed(done, total))
         self._post(LibraryChanged())
+
+    def _announce_changes(self) -> None:
+        """Covers other processes' writes, and sessions being opened or closed."""
+        try:
+            library = self._hangar.library()
+        except HangarError:
+            return  # The next refresh says why.
+        if library is not self._announced:
+            self._announced = library
+            self._post(LibraryChanged())

@@ -58,6 +58,7 @@ class MainScreen(Browser):
             ("new_workspace", "new", on_workspaces),
             ("rename_workspace", "rename", on_workspaces and in_workspace),
             ("delete_workspace", "delete", on_workspaces and in_workspace),
+            ("keep", "keep", on_workspaces and in_workspace),
             ("copy", f"copy {copies}", on_session),
             ("assign", "assign", on_session),
             ("unassign", "take out", on_session and in_workspace),
@@ -149,6 +150,10 @@ class MainScreen(Browser):
     async def action_delete_workspace(self) -> None:
         if workspace := self._workspace_to("delete"):
             await self.filing.delete(workspace)
+
+    def action_keep(self) -> None:
+        if workspace := self._workspace_to("keep copies of"):
+            self.filing.toggle_keep(workspace)
 
     async def action_prune(self) -> None:
         await self.filing.prune(self.workspace)

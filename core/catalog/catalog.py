@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,9 +15,11 @@ from ..errors import Problem, StorageError, cause_of
 from ..locations import make_private_folder
 from ..locking import is_busy, primary_code, try_lock
 from ..model import Session
-from ..sources.base import Copy, Root
+from ..sources.base import Copy
+from .digest import Exclusions
 from .refresh import Progress, Refresh, refresh
 from .store import CatalogStore, Header, StaleCatalogError
+from .survey import Survey
 
 Result = TypeVar("Result")
 
@@ -32,8 +34,18 @@ class Catalog:
         self._loaded = Header("", 0, {})
         self._sessions: dict[str, Session] = {}
 
-    def refresh(self, roots: Sequence[Root], wait_seconds: float, progress: Progress) -> Refresh:
-        return self._healing(lambda: refresh(self._store, roots, wait_seconds, progress))
+    @property
+    def path(self) -> Path:
+        return self._store.path
+
+    def exclude(self, exclusions: Exclusions | None) -> None:
+        """None keeps those in force, so that a typo in the config lets nothing in."""
+        self._store.exclusions = exclusions or self._store.stored_exclusions()
+
+    def refresh(
+        self, survey: Callable[[], Survey], wait_seconds: float, progress: Progress
+    ) -> Refresh:
+        return self._healing(lambda: refresh(self._store, survey, wait_seconds, progress))
 
     def clear(self, wait_seconds: float) -> None:
         with try_lock(self._store.folder / "refresh.lock", wait_seconds) as locked:

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import Problem
+from ..globs import FolderGlob
 from ..model import Checkpoint, Session
 from ..redaction import make_safe
-from ..sources.base import Copy
-from ..sources.registry import SOURCES
+from ..sources.base import Copy, Kind
+from ..sources.registry import SOURCES, short_id
 from ..sources.sqlite import Databases
 from ..text import one_line, shorten
 from .reading import Reading, read_best
+from .survey import stamps_of
 
 _LINE_LENGTH = 300
 _PATH_LENGTH = 1000
@@ -21,9 +25,19 @@ _PATH_LENGTH = 1000
 _EXAMINED_LENGTH = 20_000
 
 
+class Exclusions(Struct, frozen=True):
+    globs: tuple[str, ...] = ()
+    home: str = ""
+
+    def cover(self, folder: str | None) -> bool:
+        globs = (FolderGlob(glob, Path(self.home)) for glob in self.globs)
+        return bool(folder) and any(glob.matches(folder or "") for glob in globs)
+
+
 class Job(Struct, frozen=True, array_like=True):
     key: int
     copies: list[Copy]
+    exclusions: Exclusions
 
 
 class Digest(Struct, frozen=True, array_like=True):
@@ -37,6 +51,10 @@ def digest_all(jobs: Iterable[Job]) -> list[Digest]:
 
 
 def _digest(job: Job, reading: Reading) -> Digest:
+    copy = reading.copy
+    if job.exclusions.cover(reading.transcript.folder):
+        stub = Session(copy.id, "", copy.root.source, copy.root.path, 0, 0, job.key)
+        return Digest(replace(stub, state="excluded"), reading.blocked)
     return Digest(_summarise(job, reading), reading.blocked)
 
 
@@ -46,16 +64,22 @@ def _summarise(job: Job, reading: Reading) -> Session:
     checkpoint = transcript.checkpoints[-1] if transcript.checkpoints else Checkpoint()
     has_log = any(each.is_log for each in job.copies)
     updated_at = transcript.updated_at or transcript.created_at or copy.modified
+    originals = [each for each in job.copies if each.kind is not Kind.KEPT]
+    source = SOURCES.get(copy.root.source)
+    is_local = copy.root.is_local and copy.kind is not Kind.KEPT
+    is_lost = copy.orphaned and not has_log
     return Session(
         id=copy.id,
-        short_id=SOURCES[copy.root.source].short_id(copy.id),
+        short_id=short_id(copy.root.source, copy.id),
         source=copy.root.source,
         root=copy.root.path,
         created_at=min(transcript.created_at or updated_at, updated_at),
         updated_at=updated_at,
         key=job.key,
         name=_line(transcript.title),
-        state="missing" if copy.orphaned and not has_log else "ok",
+        state="kept" if copy.kind is Kind.KEPT else "missing" if is_lost else "ok",
+        version=sum(stamps_of(originals)),
+        live=bool(source and is_local and source.is_live(copy.root.path, copy.id)),
         has_log=has_log,
         has_text=bool(transcript.messages),
         folder=_path(transcript.folder),

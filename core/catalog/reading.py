@@ -10,10 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import Problem, cause_of
-from ..model import Transcript
-from ..sources.base import Copy
+from ..model import ToolCall, Transcript, rewrite_text
+from ..paths import as_seen_from_wsl
+from ..sources.base import Copy, Kind
 from ..sources.registry import SOURCES
 from ..sources.sqlite import Databases
+from ..text import sanitise
+from ..workspaces import kept
 
 
 class Reading(Struct, frozen=True):
@@ -25,6 +28,30 @@ class Reading(Struct, frozen=True):
 
 
 def read_best(copies: Sequence[Copy], databases: Databases) -> Reading:
+    """The agent's own best copy, or Hangar's kept one if that has what the original has lost."""
+    originals = [copy for copy in copies if copy.kind is not Kind.KEPT]
+    original = _read_original(originals, databases) if originals else None
+    for copy in copies:
+        if copy.kind is Kind.KEPT and (transcript := kept.read_kept(copy)):
+            if original is None:
+                return Reading(transcript, copy, blocked=False)
+            if not _outdoes(original, transcript):
+                problems = original.transcript.problems
+                return Reading(replace(transcript, problems=problems), copy, original.blocked)
+    if original is None:
+        damage = Problem(copies[0].path, f"the kept copy of {copies[0].id} cannot be read")
+        return Reading(Transcript(problems=(damage,)), copies[0], blocked=True)
+    return original
+
+
+def _outdoes(original: Reading, kept_copy: Transcript) -> bool:
+    transcript = rewrite_text(original.transcript, sanitise)
+    if original.copy.is_log and kept.is_newer(transcript, kept_copy):
+        return True
+    return not original.copy.orphaned and kept.covers(transcript, kept_copy)
+
+
+def _read_original(copies: Sequence[Copy], databases: Databases) -> Reading:
     """The most trusted kind of copy that has a prompt wins, and among those the most recent."""
     ranked = sorted(copies, key=lambda copy: (copy.kind, copy.path))
     problems: list[Problem] = []
@@ -53,7 +80,19 @@ def read_best(copies: Sequence[Copy], databases: Databases) -> Reading:
     siblings = [copy for copy in ranked if copy.root == winner.root]
     transcript = replace(transcript, problems=tuple(problems))
     transcript = SOURCES[winner.root.source].annotate(transcript, siblings, databases)
+    if drives := winner.root.drives:
+        transcript = _with_wsl_paths(transcript, drives)
     return Reading(transcript, winner, blocked)
+
+
+def _with_wsl_paths(transcript: Transcript, drives: str) -> Transcript:
+    def moved(call: ToolCall) -> ToolCall:
+        files = tuple(as_seen_from_wsl(path, drives) for path in call.files)
+        return replace(call, files=files, steps=tuple(map(moved, call.steps)))
+
+    messages = (replace(m, tool_calls=tuple(map(moved, m.tool_calls))) for m in transcript.messages)
+    folder = transcript.folder and as_seen_from_wsl(transcript.folder, drives)
+    return replace(transcript, folder=folder, messages=tuple(messages))
 
 
 def _merit(transcript: Transcript) -> tuple[bool, float, int, bool]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from ..errors import Problem
 from ..locking import try_lock
 from ..model import Session
-from ..sources.base import Copy, Root
+from ..sources.base import Copy
 from .digest import Digest, Job
 from .store import CatalogStore, Entry, Update
-from .survey import Survey, stamps_of, survey
+from .survey import Survey, stamps_of
 
 Progress = Callable[[int, int], None]
 """Called with the number of sessions read and the number to read. Raise from it to stop."""
@@ -31,6 +31,9 @@ class Refresh:
     problems: list[Problem] = field(default_factory=list)
     """With the roots, and with the files that were read this time."""
     notices: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """With Hangar's own files."""
+    found: Survey | None = None
     postponed: bool = False
     """Another process was refreshing, so the catalog may be behind."""
 
@@ -47,15 +50,15 @@ class _Plan:
 
 
 def refresh(
-    store: CatalogStore, roots: Sequence[Root], wait_seconds: float, progress: Progress
+    store: CatalogStore, survey: Callable[[], Survey], wait_seconds: float, progress: Progress
 ) -> Refresh:
     header = store.header()
-    work = _Refresher(store, survey(roots))
+    work = _Refresher(store, survey())
     if not work.plan and work.found.roots == header.roots:
         return work.report
     with try_lock(store.folder / "refresh.lock", wait_seconds) as locked:
         if locked and store.header() != header:
-            work = _Refresher(store, survey(roots))
+            work = _Refresher(store, survey())
         if locked:
             work.run(progress)
     work.report.postponed = not locked
@@ -65,7 +68,7 @@ def refresh(
 class _Refresher:
     def __init__(self, store: CatalogStore, found: Survey) -> None:
         self.found = found
-        self.report = Refresh(problems=list(found.problems))
+        self.report = Refresh(problems=list(found.problems), found=found)
         self._store = store
         self._entries = {entry.id: entry for entry in store.entries()}
         self._scanned = {root.path for root in found.roots}
@@ -77,7 +80,7 @@ class _Refresher:
         new_keys = itertools.count(max((e.key for e in self._entries.values()), default=0) + 1)
         for session_id, copies in self.found.copies.items():
             if session_id not in self._entries:
-                plan.to_read.append(Job(next(new_keys), copies))
+                plan.to_read.append(Job(next(new_keys), copies, self._store.exclusions))
         for entry in self._entries.values():
             copies = self.found.copies.get(entry.id, [])
             if not copies and entry.root not in self._scanned:
@@ -87,7 +90,7 @@ class _Refresher:
             reachable = certain or self.found.has_log(entry.id)
             changed = file_stamp != entry.file_stamp or (certain and row_stamp != entry.row_stamp)
             if reachable and changed and copies:
-                plan.to_read.append(Job(entry.key, copies))
+                plan.to_read.append(Job(entry.key, copies, self._store.exclusions))
             elif reachable and changed:
                 plan.vanished.append(entry)
             elif reachable != entry.reachable:
@@ -133,7 +136,7 @@ class _Refresher:
                 return Update(retry, session, copies)
             return Update(retry) if retry != known else None
         stamps = stamps_of(copies)
-        if known and not session.has_log and not session.turns:
+        if known and not (session.has_log or session.turns or session.state == "excluded"):
             before = self._store.stored_session(known.key)
             if before and before.turns:
                 return self._lost(known, copies, stamps)
@@ -150,9 +153,13 @@ class _Refresher:
 
 
 def _without_text(session: Session) -> Session:
+    if session.state == "excluded":
+        return session
     return replace(
         session,
         state="missing",
+        version=0,
+        live=False,
         has_log=False,
         has_text=False,
         first_prompt="",

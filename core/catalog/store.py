@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ..locations import make_private_file
 from ..locking import use_wal
 from ..model import Session
 from ..sources.base import Copy, Root
+from ..sources.sqlite import file_uri
+from .digest import Exclusions
 from .survey import RootStatus
 
 FORMAT = 1
@@ -24,7 +25,8 @@ FORMAT = 1
 
 _SCHEMA = """
 CREATE TABLE header (
-    recipe TEXT NOT NULL, generation TEXT NOT NULL, revision INTEGER NOT NULL, roots BLOB NOT NULL
+    format INTEGER NOT NULL, exclusions BLOB NOT NULL, generation TEXT NOT NULL,
+    revision INTEGER NOT NULL, roots BLOB NOT NULL
 );
 CREATE TABLE entries (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, root TEXT NOT NULL,
@@ -73,10 +75,19 @@ class Update(Struct, frozen=True):
 
 
 class CatalogStore:
-    def __init__(self, folder: Path, recipe: str = "") -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.path = folder / "catalog.db"
-        self._recipe = f"{FORMAT} {recipe}"
+        self.exclusions = Exclusions()
+        """A catalog that was built with others is stale: it may hold what is now excluded."""
+
+    def stored_exclusions(self) -> Exclusions:
+        try:
+            with closing(sqlite3.connect(f"{file_uri(self.path)}?mode=ro", uri=True)) as database:
+                (encoded,) = database.execute("SELECT exclusions FROM header").fetchone()
+            return msgspec.msgpack.decode(encoded, type=Exclusions)
+        except (sqlite3.Error, msgspec.DecodeError, TypeError):
+            return Exclusions()
 
     def header(self) -> Header:
         with self._connect() as database:
@@ -135,7 +146,7 @@ class CatalogStore:
             rows = database.execute(sql, (parameter,)).fetchall()
         decode = _SESSION_DECODER.decode
         return [
-            decode(record) if reachable else replace(decode(record), state="unreachable")
+            decode(record) if reachable else decode(record).out_of_reach()
             for record, reachable in rows
         ]
 
@@ -155,9 +166,14 @@ class CatalogStore:
         with closing(connection) as database:
             if not _has_tables(database):
                 self._create(database)
-            if database.execute("SELECT recipe FROM header").fetchall() != [(self._recipe,)]:
+            if database.execute("SELECT format, exclusions FROM header").fetchall() != [
+                self._recipe()
+            ]:
                 raise StaleCatalogError
             yield database
+
+    def _recipe(self) -> tuple[int, bytes]:
+        return FORMAT, msgspec.msgpack.encode(self.exclusions)
 
     def _create(self, database: sqlite3.Connection) -> None:
         use_wal(database)
@@ -165,8 +181,8 @@ class CatalogStore:
         if not _has_tables(database):  # Another process may have got here first.
             for statement in _SCHEMA.split(";"):
                 database.execute(statement)
-            header = (self._recipe, os.urandom(6).hex(), msgspec.msgpack.encode([]))
-            database.execute("INSERT INTO header VALUES (?, ?, 0, ?)", header)
+            header = (*self._recipe(), os.urandom(6).hex(), msgspec.msgpack.encode([]))
+            database.execute("INSERT INTO header VALUES (?, ?, ?, 0, ?)", header)
         database.execute("COMMIT")
 
 

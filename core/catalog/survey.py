@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -16,26 +17,36 @@ RootStatus = Literal["complete", "troubled", "absent"]
 _STAMP_RANGE = 1 << 62
 
 
-class Survey(Struct, frozen=True):
-    copies: dict[str, list[Copy]]
+class Survey(Struct):
+    copies: dict[str, list[Copy]] = {}
     """By session id, across all roots: an id is one session however often it was copied."""
-    roots: dict[Root, RootStatus]
-    problems: list[Problem]
+    roots: dict[Root, RootStatus] = {}
+    problems: list[Problem] = []
+    landmarks: dict[str, float | None] = {}
+    seconds: float = 0
+    """The processor time that it took."""
 
     def has_log(self, session_id: str) -> bool:
         return any(copy.is_log for copy in self.copies.get(session_id, ()))
 
+    def is_kept(self, session_id: str) -> bool:
+        return any(copy.kind is Kind.KEPT for copy in self.copies.get(session_id, ()))
 
-def survey(roots: Iterable[Root]) -> Survey:
-    result = Survey({}, {}, [])
+
+def survey(roots: Iterable[Root], kept: Iterable[Copy] = ()) -> Survey:
+    result, started = Survey(), time.thread_time()
     for root in roots:
         findings = Findings(root)
         SOURCES[root.source].scan(findings)
         for copy in findings.copies:
             result.copies.setdefault(copy.id, []).append(copy)
-        result.problems.extend(findings.problems)
+        result.problems += findings.problems
+        result.landmarks |= findings.landmarks
         readable: RootStatus = "complete" if findings.present else "absent"
         result.roots[root] = "troubled" if findings.problems else readable
+    for copy in kept:
+        result.copies.setdefault(copy.id, []).append(copy)
+    result.seconds = time.thread_time() - started
     return result
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,12 +32,20 @@ class Home(Struct, frozen=True):
         moved = self.variables.get(variable)
         return Path(moved).expanduser().absolute() if moved else self.path / default
 
+    def expand(self, path: str) -> Path:
+        """A path from the config file, where `~` and relative paths mean this home."""
+        return self.path / re.sub(r"^~(?:[/\\]|$)", "", path)
+
 
 class Root(Struct, frozen=True, array_like=True):
     """A folder that holds one source's history."""
 
     source: str
     path: str
+    is_local: bool = True
+    """Whether its agent runs on this system, so that process ids in it mean something."""
+    drives: str = ""
+    """Under WSL, where the drives are mounted, if this root's paths are Windows'."""
 
 
 class Kind(IntEnum):
@@ -44,6 +53,7 @@ class Kind(IntEnum):
 
     LOG = 0
     OLDER_LOG = 1
+    KEPT = 2
     TRANSCRIPT = 3
     METADATA = 4
     STORE = 5
@@ -68,6 +78,13 @@ class Copy(Struct, frozen=True, array_like=True, gc=False):
         return self.kind <= Kind.OLDER_LOG
 
 
+def modified_at(path: str | Path) -> float | None:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return None
+
+
 class Findings:
     """What a source finds in one root. It learns nothing from a file but its size and times."""
 
@@ -75,14 +92,20 @@ class Findings:
         self.root = root
         self.copies: list[Copy] = []
         self.problems: list[Problem] = []
+        self.landmarks: dict[str, float | None] = {}
+        """Paths whose modification time changes when a session appears, with that time."""
         self.present = False
         """Whether the agent's own folders or files are there. An empty mount point has none."""
 
     def failed(self, path: str | Path, error: BaseException) -> None:
         self.problems.append(Problem(str(path), cause_of(error)))
 
+    def add_landmark(self, path: str) -> None:
+        self.landmarks[path] = modified_at(path)
+
     def names_in(self, folder: str) -> list[str] | None:
         """The entries of a folder, or None if it does not exist."""
+        self.add_landmark(folder)
         try:
             names = os.listdir(folder)
         except (FileNotFoundError, NotADirectoryError) as error:
@@ -174,6 +197,18 @@ class Source(ABC):
     ) -> Transcript:
         """Add facts that the winning copy lacks, such as its title, but never turns."""
         return transcript
+
+    def is_live(self, root: str, session_id: str) -> bool:
+        """Whether the session is open in its agent now."""
+        return False
+
+    def watched_folders(self, root: Root) -> Iterable[str]:
+        """Folders under which any change may be a change of history."""
+        return ()
+
+    def awaited_files(self, copy: Copy) -> Iterable[str]:
+        """Files that may appear beside this copy without changing any folder that was listed."""
+        return ()
 
     def short_id(self, session_id: str) -> str:
         return session_id[:SHORT_ID_LENGTH]

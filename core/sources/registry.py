@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..model import SHORT_ID_LENGTH
 from .base import Source
 from .copilot import CopilotCli
 from .vscode import VsCode
@@ -13,3 +14,9 @@ SOURCES: dict[str, Source] = {
         VsCode(),
     )
 }
+
+
+def short_id(source: str, session_id: str) -> str:
+    """The user's database may name a source that this release does not know."""
+    known = SOURCES.get(source)
+    return known.short_id(session_id) if known else session_id[:SHORT_ID_LENGTH]

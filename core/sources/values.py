@@ -26,13 +26,13 @@ def as_int(value: Any) -> int | None:
 
 
 def as_time(value: Any) -> float | None:
-    """Epoch milliseconds or ISO 8601, which is UTC unless it says otherwise."""
+    """Epoch milliseconds or seconds, or ISO 8601, which is UTC unless it says otherwise."""
     try:
         if isinstance(value, str):
             moment = datetime.fromisoformat(value)
             seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
         else:
-            seconds = value / 1000
+            seconds = value / (1000 if value > _LATEST_TIME else 1)
     except (TypeError, ValueError, OverflowError):
         return None
-    return seconds if 1 <= seconds < _LATEST_TIME else None
+    return seconds if 1 < seconds < _LATEST_TIME else None

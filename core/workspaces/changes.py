@@ -9,7 +9,7 @@ from typing import Any
 Row = dict[str, Any]
 
 
-@dataclass
+@dataclass(eq=False)
 class Change:
     summary: str = ""
     """What happened, as a sentence for the user."""
@@ -17,10 +17,11 @@ class Change:
     """How many sessions it affected."""
     added: list[tuple[str, Row]] = field(default_factory=list)
     removed: list[tuple[str, Row]] = field(default_factory=list)
+    overwritten: list[tuple[str, int, Row]] = field(default_factory=list)
 
     @property
     def can_undo(self) -> bool:
-        return bool(self.added or self.removed)
+        return bool(self.added or self.removed or self.overwritten)
 
 
 class Editor:
@@ -46,6 +47,14 @@ class Editor:
         if cursor.rowcount:
             self.change.added.append((table, row))
         return bool(cursor.rowcount)
+
+    def update(self, table: str, row_id: int, **values: object) -> None:
+        for row in self.rows(table, id=row_id):
+            self.change.overwritten.append((table, row_id, {name: row[name] for name in values}))
+        settings = ", ".join(f"{name} = ?" for name in values)
+        self.database.execute(
+            f"UPDATE {table} SET {settings} WHERE id = ?", (*values.values(), row_id)
+        )
 
     def remove(self, table: str, **equal: object) -> int:
         doomed = self.rows(table, **equal)

@@ -37,8 +37,7 @@ class WorkspaceDatabase:
             make_private_file(self.path)
             with closing(_connect(self.path)) as database:
                 self._version(database)
-                if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                    raise StorageError(self._damage_report("it fails SQLite's check"))
+                self._refuse_if_damaged(database)
                 use_wal(database)
                 database.execute("PRAGMA foreign_keys = ON")
                 database.execute("PRAGMA synchronous = FULL")
@@ -86,6 +85,13 @@ class WorkspaceDatabase:
         if version <= 0 and tables:
             raise StorageError(f"{self.path}: not Hangar's database, and left untouched.")
         return int(version)
+
+    def _refuse_if_damaged(self, database: sqlite3.Connection) -> None:
+        # Kept copies are too large to check before every write, and have checksums of their own.
+        sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'kept_copies'"
+        for (table,) in database.execute(sql).fetchall():
+            if database.execute(f'PRAGMA quick_check("{table}")').fetchone() != ("ok",):
+                raise StorageError(self._damage_report(f"the table {table} fails SQLite's check"))
 
     def _back_up(self, version: int) -> None:
         backup = self.path.with_name(f"workspaces.v{version}.backup.db")

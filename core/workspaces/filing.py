@@ -18,6 +18,12 @@ class Workspace(Struct, frozen=True):
     id: int
     name: str
     created_at: float
+    keep: bool
+
+    @property
+    def options(self) -> list[str]:
+        """The names of those that are on."""
+        return [name for name in ("keep",) if getattr(self, name)]
 
 
 class Assignment(Struct, frozen=True, gc=False):
@@ -38,6 +44,7 @@ class Filing(Struct, frozen=True):
     workspaces: tuple[Workspace, ...] = ()
     assignments: tuple[Assignment, ...] = ()
     dismissed: frozenset[str] = frozenset()
+    kept: frozenset[str] = frozenset()
 
 
 def read_revision(database: sqlite3.Connection) -> int:
@@ -45,15 +52,15 @@ def read_revision(database: sqlite3.Connection) -> int:
 
 
 def read_filing(database: sqlite3.Connection) -> Filing:
-    workspaces = database.execute("SELECT id, name, created_at FROM workspaces ORDER BY name_key")
-    assignments = database.execute(
-        f"SELECT {', '.join(Assignment.__struct_fields__)} FROM assignments"
-    )
+    def rows(record: type[Struct], rest: str) -> sqlite3.Cursor:
+        return database.execute(f"SELECT {', '.join(record.__struct_fields__)} FROM {rest}")
+
     return Filing(
         read_revision(database),
-        tuple(Workspace(*row) for row in workspaces),
-        tuple(Assignment(*row) for row in assignments),
+        tuple(Workspace(*row) for row in rows(Workspace, "workspaces ORDER BY name_key")),
+        tuple(Assignment(*row) for row in rows(Assignment, "assignments")),
         frozenset(each for (each,) in database.execute("SELECT session_id FROM dismissals")),
+        frozenset(each for (each,) in database.execute("SELECT session_id FROM kept_copies")),
     )
 
 

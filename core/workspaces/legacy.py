@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sqlite3
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..sources.sqlite import Database
 from ..sources.values import as_text, as_time
@@ -16,8 +16,6 @@ from ..text import counted, sanitise
 from .database import WorkspaceDatabase
 from .filing import MAX_NAME_LENGTH, name_key, tidy_name
 from .workspaces import add_workspace
-
-_FIRST_TIME_IN_MILLISECONDS = 1e11
 
 
 class _Item(NamedTuple):
@@ -56,12 +54,12 @@ def _read_items(path: Path) -> list[_Item]:
         workspaces = legacy.select("workspaces", ("id", "name", "created_at"))
         members = legacy.select("workspace_sessions", ("workspace_id", "session_id", "assigned_at"))
     items = {
-        str(legacy_id): _Item(tidied, "", _time(created_at))
+        str(legacy_id): _Item(tidied, "", as_time(created_at) or 0)
         for legacy_id, name, created_at in workspaces
         if (tidied := tidy_name(as_text(name))[:MAX_NAME_LENGTH].strip())
     }
     return [*items.values()] + [
-        _Item(items[str(legacy_id)].name, sanitise(session_id), _time(assigned_at))
+        _Item(items[str(legacy_id)].name, sanitise(session_id), as_time(assigned_at) or 0)
         for legacy_id, session_id, assigned_at in members
         if str(legacy_id) in items and as_text(session_id)
     ]
@@ -92,8 +90,3 @@ def _take(database: sqlite3.Connection, item: _Item, root: str) -> bool:
         (item.session_id, root, item.at, workspace_id),
     )
     return bool(cursor.rowcount)
-
-
-def _time(value: Any) -> float:
-    in_seconds = isinstance(value, int | float) and value < _FIRST_TIME_IN_MILLISECONDS
-    return as_time(value * 1000 if in_seconds else value) or 0

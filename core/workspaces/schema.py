@@ -32,4 +32,14 @@ MIGRATIONS = (
     CREATE TABLE revision (number INTEGER NOT NULL);
     INSERT INTO revision VALUES (0)
     """,
+    """
+    ALTER TABLE workspaces ADD COLUMN keep INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE kept_copies (
+        session_id TEXT PRIMARY KEY,
+        source TEXT NOT NULL,
+        root TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        content BLOB NOT NULL
+    )
+    """,
 )

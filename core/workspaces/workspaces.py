@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
-from ..errors import HangarError
+from ..errors import HangarError, StorageError
 from ..model import Session
 from ..text import counted
 from .changes import Change, Editor
@@ -16,10 +17,22 @@ from .database import WorkspaceDatabase
 from .filing import Filing, checked_name, name_key, no_such_workspace, read_filing, read_revision
 
 
+class Observer(Protocol):
+    def before_commit(self, editor: Editor, consented: Collection[str]) -> None:
+        """May add to the change, or raise to stop it."""
+
+    def after_change(self) -> None: ...
+
+
 class Workspaces:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, observer: Observer, consented: Collection[str] = ()) -> None:
         self.database = WorkspaceDatabase(path)
+        self._observer, self._consented = observer, consented
         self._filing = Filing()
+
+    def dropping(self, sessions: Sequence[Session]) -> Workspaces:
+        """The same workspaces, with the user's leave to delete the only copy of these sessions."""
+        return Workspaces(self.database.path, self._observer, {each.id for each in sessions})
 
     def filing(self) -> Filing:
         """The same object for as long as nothing has been written."""
@@ -45,6 +58,13 @@ class Workspaces:
                 (new_name, name_key(new_name), workspace_id),
             )
             return _done(editor, f'Renamed "{name}" to "{new_name}".')
+
+    def set_keep(self, name: str, keep: bool) -> Change:
+        with self._editing() as editor:
+            workspace_id, name = _find(editor, name)
+            editor.update("workspaces", workspace_id, keep=keep)
+            verb = "keeps" if keep else "does not keep"
+            return _done(editor, f'"{name}" {verb} copies of its conversations.')
 
     def delete(self, name: str) -> Change:
         with self._editing() as editor:
@@ -103,6 +123,8 @@ class Workspaces:
             for table, row in reversed(change.added):
                 if table != "workspaces" or not editor.rows("assignments", workspace_id=row["id"]):
                     editor.remove(table, **editor.primary_key(table, row))
+            for table, row_id, values in reversed(change.overwritten):
+                editor.update(table, row_id, **values)
             for table, row in reversed(change.removed):
                 if table == "workspaces":
                     _refuse_taken_name(editor, row["name"])
@@ -135,7 +157,13 @@ class Workspaces:
     @contextmanager
     def _editing(self) -> Iterator[Editor]:
         with self.database.writing() as database:
-            yield Editor(database)
+            editor = Editor(database)
+            yield editor
+            self._observer.before_commit(editor, self._consented)
+        try:
+            self._observer.after_change()
+        except StorageError as error:  # The change itself stands.
+            editor.change.summary += f" Copies could not be kept yet: {error}"
 
 
 def add_workspace(database: sqlite3.Connection, name: str, created_at: float = 0) -> int:

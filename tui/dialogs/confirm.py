@@ -18,14 +18,18 @@ _ITEMS_SHOWN = 500
 
 class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y,enter", "agree"),
+        Binding("y", "agree"),
+        Binding("enter", "default"),
         Binding("n", "cancel"),
     ]
-    hint = "y or ⏎ yes · esc no"
 
-    def __init__(self, heading: str, question: str, verb: str, items: Sequence[str] = ()) -> None:
+    def __init__(
+        self, heading: str, question: str, verb: str, items: Sequence[str] = (), risky: bool = False
+    ) -> None:
+        """A risky question takes only `y`, since an Enter may be left over from the last one."""
         super().__init__(heading)
-        self._question, self._verb, self._items = question, verb, items
+        self._question, self._verb, self._items, self._risky = question, verb, items, risky
+        self.hint = "y yes · esc no" if risky else "y or ⏎ yes · esc no"
 
     def compose_body(self) -> ComposeResult:
         yield Static(Content(self._question))
@@ -40,3 +44,7 @@ class Confirm(Dialog[bool]):
 
     def action_agree(self) -> None:
         self.answer(True)
+
+    def action_default(self) -> None:
+        if not self._risky:
+            self.answer(True)

@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from ...errors import Problem, cause_of
 from ...model import Session, Transcript
-from ..base import Copy, Findings, Home, Kind, Pointer, Source
+from ..base import Copy, Findings, Home, Kind, Pointer, Root, Source
 from ..sqlite import Databases
 from ..titles import real_title
 from . import store
 from .events import read_events
+from .locks import is_held
 from .metadata import Metadata, read_metadata
 
 
@@ -39,10 +40,16 @@ class CopilotCli(Source):
         logs = os.path.join(findings.root.path, "session-state")
         names = findings.names_in(logs)
         for name in names or ():
-            if not name.startswith("."):
-                folder = f"{logs}{os.sep}{name}{os.sep}"
-                findings.add_file(name, Kind.LOG, f"{folder}events.jsonl")
-                findings.add_file(name, Kind.METADATA, f"{folder}workspace.yaml")
+            if name.startswith("."):
+                continue
+            if name.endswith(".jsonl"):
+                findings.add_file(name[: -len(".jsonl")], Kind.OLDER_LOG, f"{logs}{os.sep}{name}")
+                continue
+            folder, found = f"{logs}{os.sep}{name}{os.sep}", len(findings.copies)
+            findings.add_file(name, Kind.LOG, f"{folder}events.jsonl")
+            findings.add_file(name, Kind.METADATA, f"{folder}workspace.yaml")
+            if len(findings.copies) == found:  # It may be only an instant old.
+                findings.add_landmark(folder)
         store_path = os.path.join(findings.root.path, "session-store.db")
         store.scan(findings, store_path, orphaned=names is not None)
 
@@ -70,6 +77,15 @@ class CopilotCli(Source):
             title = real_title([metadata.name, metadata.facts.title, stored.title], transcript)
         # The store comes first, since older releases overwrite the YAML's folder on resuming.
         return replace(store.fill_blanks(transcript, stored, metadata.facts), title=title)
+
+    def is_live(self, root: str, session_id: str) -> bool:
+        return is_held(os.path.join(root, "session-state", session_id))
+
+    def watched_folders(self, root: Root) -> Iterable[str]:
+        return [os.path.join(root.path, "session-state")]
+
+    def awaited_files(self, copy: Copy) -> Iterable[str]:
+        return [os.path.join(os.path.dirname(copy.path), "events.jsonl")]
 
     def pointer(self, session: Session) -> Pointer:
         advice = "Paste it into Copilot CLI."

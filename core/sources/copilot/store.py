@@ -20,8 +20,10 @@ _SECTIONS = ("overview", "history", "work_done", "technical_details", "important
 
 
 def scan(findings: Findings, path: str, orphaned: bool) -> None:
+    findings.add_landmark(path)
     if not os.path.lexists(path):
         return
+    findings.add_landmark(f"{path}-wal")
     findings.present = True
     try:
         with Database(path) as database:

@@ -1,0 +1,63 @@
+"""`hangar doctor`."""
+
+from __future__ import annotations
+
+import click
+
+from ..core.doctor import Checkup, RootReport, examine
+from ..core.text import counted, sanitise
+from .context import json_option, no_refresh_option, open_hangar, wants_refresh
+from .output import print_json, progress_line, say
+
+_MARKS = {True: ("✓", "green"), False: ("✗", "red"), None: ("–", "bright_black")}
+
+
+@click.command()
+@json_option
+@no_refresh_option
+def doctor(as_json: bool) -> None:
+    """Report where history was found, and what is wrong."""
+    hangar = open_hangar()
+    problems = []
+    if wants_refresh():
+        with progress_line("Reading") as progress:
+            refresh = hangar.refresh(progress)
+        problems = refresh.problems
+        for notice in refresh.notices:
+            say(notice)
+    checkup = examine(hangar, problems)
+    if as_json:
+        print_json(checkup)
+    else:
+        _print(checkup)
+
+
+def _print(checkup: Checkup) -> None:
+    click.secho("History", bold=True)
+    for root in checkup.roots:
+        verdict = None if root.status == "absent" else root.status == "complete"
+        _line(verdict, f"{root.source:<8}  {root.path}: {_describe(root)}")
+    click.secho("\nSkipped or salvaged", bold=True)
+    for file in checkup.files:
+        _line(False, f"{file.path}: {file.cause}")
+    if not checkup.files:
+        _line(True, "Every file was read whole.")
+    click.secho("\nHangar's own files", bold=True)
+    for database in checkup.databases:
+        _line(database.healthy, f"{database.path}: {database.detail}")
+    click.secho("\nClipboard", bold=True)
+    for route in checkup.clipboard:
+        _line(None, route)
+
+
+def _describe(root: RootReport) -> str:
+    odd = [f"{count:,} {state}" for state, count in root.states.items() if state != "ok"]
+    sessions = counted(root.session_count, "session") + (f" ({', '.join(odd)})" if odd else "")
+    if root.status == "absent":
+        return f"not there; {sessions}" if root.session_count else "not there"
+    return sessions if root.status == "complete" else f"only partly readable; {sessions}"
+
+
+def _line(verdict: bool | None, text: str) -> None:
+    mark, colour = _MARKS[verdict]
+    click.echo(f"  {click.style(mark, fg=colour)} {sanitise(text)}")

@@ -1,0 +1,140 @@
+import shutil
+
+import pytest
+
+from support.screen import running
+from support.world import HANGAR, append, exchange, lines, put, request, snapshot
+
+LATER = "2026-03-05T10:00:00Z"
+
+
+@pytest.fixture
+def kept(world):
+    session_id = world.cli("Precious", "One", more=exchange("Two"))
+    world.file("W", session_id)
+    world.run("workspace", "set", "W", "--keep")
+    return session_id
+
+
+def prompts(world, session_id):
+    session = world.show(session_id)
+    return session["state"], [m["content"] for m in session["messages"] if m["role"] == "user"]
+
+
+def test_it_is_off_by_default(world):
+    session_id = world.cli()
+    world.file("W", session_id)
+    world.delete(session_id)
+    assert prompts(world, session_id) == ("missing", [])
+
+
+@pytest.mark.parametrize("with_cache", [True, False])
+def test_a_copy_stays_current_and_outlives_its_original(world, kept, with_cache):
+    append(world.log(kept), exchange("Three", at=LATER))
+    world.run("index")
+    world.delete(kept)
+    if not with_cache:
+        shutil.rmtree(world.own.cache_folder)
+    assert world.run("prune", "--yes").stdout == "Nothing to prune.\n"
+    assert prompts(world, kept) == ("kept", ["One", "Two", "Three"])
+    assert [(s["title"], s["state"]) for s in world.sessions()] == [("Precious", "kept")]
+
+
+def test_assigning_copies_at_once(world, kept):
+    added = world.cli(prompt="Added")
+    world.run("workspace", "assign", "W", added)
+    world.delete(added)
+    assert prompts(world, added) == ("kept", ["Added"])
+
+
+def test_a_copy_can_be_read_with_no_home_at_all(world, kept):
+    shutil.rmtree(world.copilot)
+    assert prompts(world, kept) == ("unreachable", ["One", "Two"])
+    shutil.rmtree(world.own.cache_folder)
+    assert prompts(world, kept) == ("kept", ["One", "Two"])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda log: b"",
+        lambda log: bytes(len(log)),
+        lambda log: b"".join(log.splitlines(keepends=True)[:3]),
+        lambda log: log.replace(b'"Two"', b'"Two') + exchange("Newer", at=LATER),
+        lambda log: exchange("A blank session with the same id", at=LATER),
+    ],
+)
+def test_a_damaged_original_never_replaces_a_good_copy(world, kept, spoil):
+    put(world.log(kept), spoil(world.log(kept).read_bytes()))
+    world.run("index")
+    world.delete(kept)
+    assert prompts(world, kept) == ("kept", ["One", "Two"])
+
+
+def test_the_copy_is_shown_in_place_of_an_emptied_original(world, kept):
+    put(world.log(kept), b"")
+    assert prompts(world, kept) == ("kept", ["One", "Two"])
+
+
+def test_a_turn_that_the_user_replaced_is_replaced_in_the_copy(world, kept):
+    log = snapshot(request("One"), request("Undone"))
+    world.run("workspace", "assign", "W", world.chat(log, id="chat-1"))
+    retry = {"kind": 2, "k": ["requests"], "i": 1, "v": [request("Instead", at=LATER)]}
+    world.chat(log + lines(retry), id="chat-1")
+    world.run("index")
+    (world.user / "workspaceStorage/a1/chatSessions/chat-1.jsonl").unlink()
+    assert prompts(world, "chat-1") == ("kept", ["One", "Instead"])
+
+
+@pytest.mark.parametrize("action", ["delete W", "set W --no-keep", "unassign W 0001"])
+def test_dropping_the_only_copy_is_refused_where_it_cannot_ask(world, kept, action):
+    world.delete(kept)
+    for stale in (["--no-refresh"], []):
+        refused = world.run("workspace", *action.split(), *stale, code=1)
+        assert "only copy of 1 session" in refused.stderr
+    assert prompts(world, kept) == ("kept", ["One", "Two"])
+    world.run("workspace", *action.split(), "--yes")
+    assert prompts(world, kept) == ("missing", [])
+
+
+def test_nothing_is_asked_while_another_copy_remains(world, kept):
+    world.file("Also", kept)
+    world.run("workspace", "set", "Also", "--keep")
+    world.delete(kept)
+    world.run("workspace", "delete", "W")
+    assert prompts(world, kept)[0] == "kept"
+
+
+def test_turning_it_off_drops_copies_whose_originals_remain(world, kept):
+    world.run("workspace", "set", "W", "--no-keep")
+    world.delete(kept)
+    assert prompts(world, kept) == ("missing", [])
+
+
+def test_a_terminal_is_asked(world, kept, terminal):
+    world.delete(kept)
+    terminal.start([*HANGAR, "workspace", "delete", "W"])
+    terminal.sees("Go ahead? [y/N]")
+    terminal.press("Enter")
+    terminal.sees("exited 1")
+    assert world.workspaces() == {"W": 1}
+
+
+async def test_in_the_app_it_asks_and_undo_brings_the_copy_back(world):
+    session_id = world.cli("Precious", "One")
+    world.file("W", session_id)
+    async with running() as app:
+        await app.open_view("W")
+        await app.press("K")
+        await app.is_told("keeps copies")
+        world.delete(session_id)
+        await app.sees("Kept: the original is gone")
+        await app.press("x")
+        await app.sees("only copy of 1 session")
+        await app.press("enter")
+        assert world.workspaces() == {"W": 1}
+        await app.press("y")
+        await app.lists()
+        await app.press("u")
+        await app.is_told("Undone")
+    assert prompts(world, session_id) == ("kept", ["One"])
