@@ -39,6 +39,25 @@ workspace_option = click.option("--workspace", "-w", metavar="W", help="Only thi
 no_redact_option = click.option("--no-redact", is_flag=True, help="Leave secrets in.")
 
 
+class QueryCommand(click.Command):
+    """Takes `-word` as part of its query, while a mistyped `--option` is still wrong usage."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        def is_text(argument: str) -> bool:
+            is_option = argument.startswith("--") and " " not in argument.partition("=")[0]
+            return argument.startswith("-") and len(argument) > 2 and not is_option
+
+        takes_value = {
+            name for each in self.params if not getattr(each, "is_flag", True) for name in each.opts
+        }
+        # A leading space hides it from the parser, and means nothing in a query.
+        spaced = [
+            f" {argument}" if is_text(argument) and before not in takes_value else argument
+            for before, argument in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, spaced)
+
+
 def open_hangar(demo: bool = False) -> Hangar:
     context = click.get_current_context()
     if demo or context.meta.get(_DEMO):
@@ -54,13 +73,13 @@ def wants_refresh() -> bool:
     return not click.get_current_context().meta.get(_NO_REFRESH)
 
 
-def refreshed_hangar() -> Hangar:
+def refreshed_hangar(wait_seconds: float = 30) -> Hangar:
     """Hangar, up to date unless the user said otherwise, with anything amiss reported."""
     hangar = open_hangar()
     warn(hangar.problems)
     if wants_refresh():
         with progress_line("Reading") as progress:
-            report_refresh(hangar.refresh(progress))
+            report_refresh(hangar.refresh(progress, wait_seconds))
     return hangar
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -15,6 +17,8 @@ from .output import warn
 
 _COMMANDS = {
     "list": "sessions.list_sessions",
+    "search": "searching.search",
+    "recall": "searching.recall",
     "show": "sessions.show",
     "workspace": "workspaces.workspace",
     "prune": "upkeep.prune",
@@ -72,5 +76,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A legacy console cannot show every title.
+    gc.set_threshold(100_000)  # A history is many small objects with no cycles among them.
+    atexit.register(gc.freeze)  # Nor is there any point in collecting them on the way out.
     # On Windows click would expand `*` and `~` itself, even in a quoted query or glob.
     hangar(prog_name="hangar", windows_expand_args=False)

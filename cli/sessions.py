@@ -9,6 +9,7 @@ import click
 from ..core.json_output import session_json, sessions_document
 from ..core.model import Session
 from .context import (
+    QueryCommand,
     json_option,
     no_redact_option,
     no_refresh_option,
@@ -20,7 +21,7 @@ from .conversation import print_conversation
 from .output import print_json, say, warn
 
 
-@click.command("list")
+@click.command("list", cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @workspace_option
 @click.option("--all", "everything", is_flag=True, help="Add missing and empty sessions.")
@@ -36,7 +37,7 @@ def list_sessions(
 ) -> None:
     """List sessions, newest first."""
     hangar = refreshed_hangar()
-    sessions = hangar.select(" ".join(query), workspace, everything)
+    sessions = hangar.queries.select(" ".join(query), workspace, everything)
     warn_about_workspaces(hangar)
     if not as_json and not hangar.library().sessions:
         places = "".join(f"\n  {label}: {path}" for label, path in hangar.usual_places())

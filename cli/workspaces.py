@@ -99,7 +99,7 @@ def set_options(name: str, keep: bool | None, yes: bool) -> None:
 @no_refresh_option
 def show(name: str, as_json: bool) -> None:
     """List a workspace's sessions."""
-    print_listing(refreshed_hangar().select(workspace=name), as_json)
+    print_listing(refreshed_hangar().queries.select(workspace=name), as_json)
 
 
 @workspace.command()

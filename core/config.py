@@ -20,6 +20,8 @@ class Config(Struct, frozen=True):
     theme: str = "hangar-dark"
     keys: dict[str, str] = {}
     """Action name to key, or to several keys separated by commas."""
+    rerank: bool = False
+    """Whether `hangar recall` re-ranks with the optional model."""
     homes: list[str] = []
     """More home folders to read, such as another machine's."""
     roots: dict[str, list[str]] = {}

@@ -19,10 +19,11 @@ from .catalog.survey import Survey, survey
 from .config import Config, load_config
 from .errors import Problem, StorageError, cause_of
 from .keeper import Keeper
-from .library import Library, Shelf, was_read_in_full
+from .library import Library, was_read_in_full
 from .liveness import live_ids, maybe_live
 from .locations import Locations
 from .model import Session, Transcript, rewrite_text
+from .queries import Queries
 from .redaction import make_safe
 from .search.finder import Finder
 from .sources.base import Copy, Home, Kind, Pointer, modified_at
@@ -50,7 +51,8 @@ class Hangar:
         self.catalog = Catalog(self.locations.cache_folder)
         self._keeper = Keeper(self)
         self.workspaces = Workspaces(self.locations.workspaces_file, self._keeper)
-        self.finder = Finder()
+        self.finder = Finder(self.catalog, self.home.path)
+        self.queries = Queries(self)
         self.workspaces_error: StorageError | None = None
         """Why the last library has no workspaces. Sessions are listed all the same."""
         self._lock = threading.RLock()
@@ -128,18 +130,6 @@ class Hangar:
             if self.workspaces_error:
                 raise self.workspaces_error
             return library
-
-    def select(
-        self, query: str = "", workspace: str | None = None, everything: bool = False
-    ) -> list[Session]:
-        """The sessions that match, newest first. `everything` adds those that no view lists."""
-        library = self.library() if workspace is None else self.library_with_workspaces()
-        if workspace is not None:
-            among = library.listed(library.workspace(workspace))
-        else:
-            among = library.sessions if everything else library.listed(Shelf.ALL)
-        matching = {each.id for each in self.finder.by_title(library, among, query).sessions}
-        return [session for session in among if session.id in matching]
 
     def read(self, session: Session, redacted: bool = True) -> tuple[Session, Transcript]:
         """The conversation, straight from its files, and the session with a title to match."""

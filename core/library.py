@@ -13,6 +13,8 @@ from msgspec.structs import replace
 from .catalog.survey import RootStatus
 from .errors import AmbiguousIdError, NotFoundError
 from .model import Session, State
+from .search.highlight import Highlighter
+from .search.words import words
 from .sources.base import Root
 from .sources.registry import short_id
 from .text import one_line, sanitise
@@ -102,6 +104,15 @@ class Library:
             lines += ["  …"] * (len(found) > _CANDIDATES_SHOWN)
             raise AmbiguousIdError("\n".join([f'"{shown}" fits {len(found)} sessions:', *lines]))
         return found[0]
+
+    def labelled(self, text: str) -> set[int]:
+        """The keys of sessions that have this in what the user called them."""
+        marks = Highlighter(frozenset(filter(None, [" ".join(words(text))])))
+        found = (sessions for label, sessions in self._labels() if marks and marks.is_in(label))
+        return {session.key for sessions in found for session in sessions}
+
+    def _labels(self) -> Iterable[tuple[str, list[Session]]]:
+        return ((workspace.name, self.listed(workspace)) for workspace in self.workspaces)
 
     def with_id_prefix(self, prefix: str) -> list[Session]:
         spellings = (prefix, prefix.lower())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 import unicodedata
 
@@ -22,8 +23,17 @@ def as_seen_from_wsl(path: str, drives: str) -> str:
 
 def comparable(path: str) -> str:
     """The same text for every spelling of a path. Windows paths lose their case."""
-    path = unicodedata.normalize("NFC", as_seen_from_wsl(path, "/mnt")).replace("\\", "/")
+    if not path.startswith("/") or path.startswith("//") or "\\" in path or not path.isascii():
+        path = unicodedata.normalize("NFC", as_seen_from_wsl(path, "/mnt")).replace("\\", "/")
     return (path.lower() if is_on_windows(path) else path).rstrip("/") or "/"
+
+
+def located(path: str, folder: str | None) -> str:
+    """A file's comparable path, where a relative one starts from the folder."""
+    spelled = comparable(path)
+    if folder and not spelled.startswith("/"):
+        return comparable(posixpath.normpath(f"{comparable(folder)}/{spelled}"))
+    return spelled
 
 
 def is_on_windows(comparable_path: str) -> bool:

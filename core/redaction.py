@@ -15,9 +15,9 @@ from .text import sanitise
 Secret = tuple[int, int, str]
 """Start, end and kind."""
 
-_TOKEN_CHARACTERS = (string.ascii_letters + string.digits + "_-+/.").encode()
+_TOKEN_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
 _TOKEN_MASK = bytes(byte in _TOKEN_CHARACTERS for byte in range(256))
-_SHORTEST_TOKEN = b"\x01" * 20
+_SHORTEST_TOKEN = b"\x01" * 16
 
 # Kind, the prefixes that announce it, and what follows a prefix.
 _TOKEN_SHAPES = (
@@ -93,6 +93,12 @@ _compiled: dict[str, re.Pattern[str]] = {}
 def make_safe(text: str) -> str:
     """Text as it may be cached and shown: sanitised, then redacted."""
     return redact(sanitise(text))
+
+
+def all_made_safe(texts: list[str]) -> list[str]:
+    """Faster than one at a time, since nearly all text needs no change."""
+    together = "\n".join(texts)
+    return texts if make_safe(together) == together else list(map(make_safe, texts))
 
 
 def redact(text: str) -> str:

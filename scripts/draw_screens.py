@@ -32,7 +32,7 @@ class Shot:
 
 SHOTS = (
     Shot("hangar"),
-    Shot("filter", ("/", *"jwt contso", "enter", "t"), theme="hangar-light"),
+    Shot("filter", ("/", *"tokn refresh", "enter"), theme="hangar-light"),
     Shot("assign", ("j", "j", "space", "space", "a"), size=(80, 24)),
 )
 

@@ -134,7 +134,7 @@ def test_scripts_do_not_pay_for_the_front_ends(world):
     trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
     assert "click" in loaded
-    assert loaded.isdisjoint({"textual", "rich", "mcp", "yaml", "tomlkit", "rapidfuzz"})
+    assert loaded.isdisjoint({"textual", "rich", "mcp", "yaml", "tomlkit", "rapidfuzz", "tantivy"})
 
 
 def test_the_python_interface(world):

@@ -56,6 +56,7 @@ def test_a_kill_at_any_moment_loses_nothing_that_was_confirmed(world):
         assert confirmed <= workspaces.keys()
         assert set(workspaces.values()) <= {5, 10}
         assert sum(session["turns"] for session in world.sessions()) == 60 + 30 * (number + 1)
+        assert world.json("search", f"round{number}x")["total"] == 30
     assert all(database["healthy"] for database in world.json("doctor")["databases"])
 
 

@@ -3,6 +3,7 @@ import pytest
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.library import Shelf
 from copilot_hangar.core.search.highlight import Highlighter
+from copilot_hangar.core.search.query import parse_query
 
 
 @pytest.fixture
@@ -17,7 +18,7 @@ def titles_for(world):
 
     def titles_for(query):
         library = hangar.library()
-        matches = hangar.finder.by_title(library, library.listed(Shelf.ALL), query)
+        matches = hangar.finder.by_title(library, library.listed(Shelf.ALL), parse_query(query))
         return [session.title for session in matches.sessions]
 
     return titles_for

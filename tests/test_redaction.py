@@ -130,5 +130,8 @@ def test_no_planted_secret_reaches_the_cache_or_any_output(world):
     cached = [path.read_bytes() for path in world.own.cache_folder.rglob("*") if path.is_file()]
     for content in [*map(str.encode, outputs), *cached]:
         assert RANDOM[:8].lower().encode() not in content.lower()
+    # The index compresses its files, so it is asked too.
+    assert world.json("search", "redacted")["total"] == 2
+    assert world.json("search", RANDOM)["total"] == 0
     assert world.show(ids[1], "--no-redact")["messages"][0]["content"] == secrets
     assert world.show(ids[1], "--no-redact")["title"] == f"About {secrets}"

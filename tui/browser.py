@@ -9,7 +9,6 @@ from functools import partial
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
-from textual.content import Content
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widgets import Input
@@ -18,9 +17,10 @@ from ..core.errors import HangarError
 from ..core.hangar import Hangar
 from ..core.library import Library, Shelf
 from ..core.model import Session
-from ..core.text import counted, sanitise
+from ..core.text import sanitise
 from ..core.workspaces.filing import Workspace
 from . import keys
+from .filtering import Filtering
 from .key_bar import Hint, KeyBar
 from .latest import Latest, start
 from .loader import LibraryChanged, Loader, Progressed, Refreshed
@@ -46,17 +46,17 @@ class Browser(Screen[None]):
         super().__init__()
         self.hangar, self.key_overrides = hangar, key_overrides
         self.library: Library = hangar.glimpse(_GLIMPSE_ROWS)
-        self.top_bar, self.key_bar = TopBar(), KeyBar(key_overrides)
+        self.top_bar, self.key_bar = TopBar(lambda: self.library), KeyBar(key_overrides)
         self.workspaces, self.sessions, self.preview = WorkspacePane(), SessionPane(), PreviewPane()
         self.shows_details = self.shows_secrets = False
         self.has_refreshed = False
-        self._is_whole = self._refresh_ended = False
-        self._follows_top = not self.library.sessions
-        self._listed: object = None
+        self._refresh_ended = self._was_read = False
         self._previewed: object = None
         self._warned: set[str] = set()
         self._loader = Loader(hangar, self.post_message)
-        self._reloading, self._filtering = Latest(self), Latest(self)
+        self._reloading = Latest(self)
+        self.filtering = Filtering(self)
+        self.filtering.holds_cursor = bool(self.library.sessions)
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
@@ -91,6 +91,9 @@ class Browser(Screen[None]):
         """For the key bar."""
         return []
 
+    def key_for(self, action: str) -> str:
+        return keys.labels(action, self.key_overrides)[0]
+
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
         timeout = None if severity == "information" else _WARNING_SECONDS
         self.notify(sanitise(message), severity=severity, timeout=timeout, markup=False)
@@ -115,12 +118,11 @@ class Browser(Screen[None]):
         typed = asyncio.Event()
         if self.top_bar.box.call_later(typed.set):
             await typed.wait()
-        if self._listed != self._asked_for():
-            self._filtering.request(self._filter)
-            await self._filtering.finished()
+        self.filtering.update()
+        await self.filtering.finished()
 
     def update_preview(self) -> None:
-        session, highlighter = self.sessions.current, self.sessions.highlighter
+        session, highlighter = self.sessions.current, self.sessions.matches.highlighter
         wanted = (session, highlighter, self.shows_details, self.shows_secrets)
         if wanted != self._previewed:
             self._previewed = wanted
@@ -139,70 +141,44 @@ class Browser(Screen[None]):
         self.warn([*message.report.failures, *message.report.problems])
         for notice in message.report.notices:
             self.tell(notice)
+        self._was_read |= message.report.read > 0
         self._refresh_ended |= not message.report.postponed
         self._reloading.request(self._reload)
 
     def on_input_changed(self, _: Input.Changed) -> None:
-        self._filtering.request(self._filter)
+        self.filtering.update()
 
     def on_workspace_pane_moved(self) -> None:
         self.sessions.set_marks(set())
-        self._filtering.request(self._filter)
+        self.filtering.update()
 
     def on_session_pane_moved(self) -> None:
-        self._follows_top = False
+        self.filtering.holds_cursor = True
         self.update_preview()
+
+    def on_session_pane_snippets_needed(self) -> None:
+        self.filtering.fetch_snippets()
 
     def on_descendant_focus(self, _: events.DescendantFocus) -> None:
         self.key_bar.show(self.hints())
 
     async def _reload(self) -> None:
         before, refreshed = self.library, self._refresh_ended
+        was_read, self._was_read = self._was_read, False  # The index commits after the catalog.
         try:
             self.library = await asyncio.to_thread(self.hangar.library)
         except HangarError as error:
             self.warn([error])
-        if (self.library, refreshed) == (before, self.has_refreshed):
+        if (self.library, refreshed, was_read) == (before, self.has_refreshed, False):
             return
-        self._is_whole, self.has_refreshed = True, refreshed
+        self.has_refreshed = refreshed
         self.warn([self.hangar.workspaces_error] if self.hangar.workspaces_error else [])
         self.workspaces.show(self.library)
         self._show_welcome_if_empty()
-        self._filtering.request(self._filter)
-        await self._filtering.finished()
+        self.filtering.refresh()
+        await self.filtering.finished()
         if self.has_refreshed:
-            self._follows_top = False
             start(self, partial(asyncio.to_thread, self.hangar.finder.prepare, self.library))
-
-    def _asked_for(self) -> tuple[object, str]:
-        return self.workspace.id if self.workspace else self.workspaces.view, self.top_bar.box.value
-
-    async def _filter(self) -> None:
-        asked, view, query = self._asked_for(), self.workspaces.view, self.top_bar.box.value
-        among = self.library.listed(view)
-        matches = await asyncio.to_thread(self.hangar.finder.by_title, self.library, among, query)
-        if self._filtering.superseded:
-            return
-        keep_place = self._listed in (asked, None) and not self._follows_top
-        self._listed = asked
-        self.sessions.show(matches, keep_place, self._when_empty(query))
-        self.sessions.border_title = Content(self.workspace.name if self.workspace else "Sessions")
-        if self._is_whole:
-            found = f"{len(matches.sessions):,} of {len(among):,}"
-            self.top_bar.show_count(found if query.strip() else counted(len(among), "session"))
-        self.update_preview()
-
-    def _when_empty(self, query: str) -> list[str]:
-        if not self.has_refreshed:
-            return ["Reading your history…"]
-        if query.strip():
-            return ["Nothing here matches.", f"Press {self._key('back')} to clear the filter."]
-        if self.workspace:
-            return [
-                "Nothing is filed here yet.",
-                f"In All, press {self._key('assign')} on a session.",
-            ]
-        return ["Nothing is missing." if self.workspaces.view is Shelf.MISSING else "No sessions."]
 
     def _show_welcome_if_empty(self) -> None:
         has_rows = any(map(self.library.listed, Shelf)) or self.library.workspaces
@@ -210,17 +186,18 @@ class Browser(Screen[None]):
         if is_empty != self.is_empty:
             self.set_class(is_empty, "-empty")
             places = self.hangar.usual_places()
-            self.query_one(Welcome).show(places, self.hangar.home.path, self._key("demo"))
+            self.query_one(Welcome).show(places, self.hangar.home.path, self.key_for("demo"))
             self.set_focus(None if is_empty else self.sessions)
 
     def _subject(self, session: Session) -> Subject:
         details, redacted = self.shows_details, not self.shows_secrets
+        matches = self.sessions.matches
 
         def load() -> list[Block]:
-            return session_blocks(*self.hangar.read(session, redacted), details)
+            return session_blocks(
+                *self.hangar.read(session, redacted), details, matches.highlighter
+            )
 
         subtitle = session.short_id if redacted else f"secrets shown · {session.short_id}"
-        return Subject(session.id, session.title, subtitle, load, self.sessions.highlighter)
-
-    def _key(self, action: str) -> str:
-        return keys.labels(action, self.key_overrides)[0]
+        seeks = bool(matches.highlighter) and session.id not in matches.by_title
+        return Subject(session.id, session.title, subtitle, load, matches.highlighter, seeks)

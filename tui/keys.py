@@ -29,6 +29,8 @@ GROUPS = {
     "Find": (
         Action("filter", "/", "Filter the sessions"),
         Action("accept", "enter", "Keep the filter"),
+        Action("next_match", "]", "Next match"),
+        Action("previous_match", "[", "Previous match"),
         Action("next_pane", "tab,right", "Next pane"),
         Action("previous_pane", "shift+tab,left", "Previous pane"),
         Action("back", "escape", "Back out"),

@@ -19,13 +19,13 @@ from .key_bar import Hint
 from .resuming import Resuming
 
 _WITHOUT_HISTORY = ("demo", "help", "palette", "quit")
-_WHILE_TYPING = ("back", "palette", "accept", "nudge")
+_WHILE_TYPING = ("back", "palette", "accept", "complete", "nudge")
 
 
 class MainScreen(Browser):
     BINDINGS: ClassVar[list[BindingType]] = [
         *keys.bindings(keys.COMMANDS),
-        Binding("tab", "accept", priority=True),
+        Binding("tab", "complete", priority=True),
         Binding("down", "nudge(1)"),
         Binding("up", "nudge(-1)"),
     ]
@@ -42,13 +42,13 @@ class MainScreen(Browser):
             return action in _WHILE_TYPING  # The box needs its arrows.
         if action == "accept":
             return self.focused is self.workspaces
-        return action not in ("demo", "nudge")
+        return action not in ("demo", "complete", "nudge")
 
     def hints(self) -> list[Hint]:
         if self.is_empty:
             return [("demo", "demo"), ("quit", "quit"), ("help", "help")]
         if self.focused is self.top_bar.box:
-            return [("accept", "keep the filter"), ("back", "clear it")]
+            return [("accept", "keep the filter"), ("next_pane", "complete"), ("back", "clear it")]
         session, in_workspace = self.sessions.current, self.workspace is not None
         on_workspaces = self.focused is self.workspaces
         on_session = session is not None and not on_workspaces
@@ -63,6 +63,7 @@ class MainScreen(Browser):
             ("assign", "assign", on_session),
             ("unassign", "take out", on_session and in_workspace),
             ("back", "back", is_zoomed or self.sessions.marked or self.top_bar.box.value),
+            ("next_match", "next match", on_session and self.sessions.matches.highlighter),
             ("filter", "filter", True),
             ("undo", "undo", self.filing.undoable),
             ("prune", "prune", self.library.listed(Shelf.MISSING)),
@@ -81,6 +82,17 @@ class MainScreen(Browser):
     async def action_accept(self) -> None:
         self.set_focus(self.sessions)
         await self.settled()
+
+    async def action_complete(self) -> None:
+        await self.settled()
+        if not await self.top_bar.complete():
+            await self.action_accept()
+
+    def action_next_match(self) -> None:
+        self.preview.step_to_match(1)
+
+    def action_previous_match(self) -> None:
+        self.preview.step_to_match(-1)
 
     def action_nudge(self, step: int) -> None:
         self.sessions.move_to(self.sessions.cursor + step)

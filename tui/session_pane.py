@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 
 from rich.segment import Segment
@@ -12,11 +13,10 @@ from textual.strip import Strip
 
 from ..core.model import Session
 from ..core.search.finder import Matches
-from ..core.search.highlight import Highlighter
 from ..core.text import last_segment
 from ..core.times import age
 from ..core.wording import source_tag
-from .cells import clip, clip_start, column, highlighted
+from .cells import clip_start, column, highlighted
 from .row_list import RowList
 from .themes import Ink, ink_of
 
@@ -29,26 +29,54 @@ class SessionPane(RowList[Session]):
     class Moved(Message):
         """The user moved the cursor, or changed the marks."""
 
+    class SnippetsNeeded(Message):
+        """Rows came into view that have none yet."""
+
     def __init__(self) -> None:
         super().__init__(id="sessions")
         self.border_title = "Sessions"
         self.marked: set[str] = set()
         self.shows_first_prompts = False
-        self.highlighter = Highlighter()
+        self.matches = Matches()
+        self._snippets: dict[str, str] = {}
         self._tag_width = 4
         self._when_empty: Sequence[str] = ()
 
-    def show(self, matches: Matches, keep_place: bool, when_empty: Sequence[str] = ()) -> None:
+    def show(
+        self,
+        matches: Matches,
+        keep_place: bool,
+        when_empty: Sequence[str],
+        with_snippets: bool,
+        snippets: dict[str, str] | None,
+    ) -> None:
         """With `keep_place`, the cursor stays on its session, or where that session was."""
         cursor = 0
         if keep_place and self.current:
             current_id = self.current.id
             places = (at for at, each in enumerate(matches.sessions) if each.id == current_id)
             cursor = next(places, self.cursor)
-        self.highlighter, self._when_empty = matches.highlighter, when_empty
+        self.matches, self._when_empty = matches, when_empty
+        self.row_height = 2 if with_snippets else 1
+        if snippets is not None or not with_snippets:  # Until new ones come, the old are closest.
+            self._snippets = snippets or {}
         tags = map(source_tag, matches.sessions[:_ROWS_MEASURED])
         self._tag_width = max(self._tag_width, *map(len, tags), 0)
         self.set_rows(matches.sessions, cursor, follow=keep_place)
+        self._ask_for_snippets()
+
+    def rows_without_snippets(self) -> list[Session]:
+        top = round(self.scroll_y) // self.row_height
+        nearby = self.rows[top : top + self.size.height // self.row_height + 1]
+        return [session for session in nearby if session.id not in self._snippets]
+
+    def add_snippets(self, snippets: dict[str, str]) -> None:
+        self._snippets |= snippets
+        self.refresh()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._ask_for_snippets()
 
     def toggle_mark(self) -> None:
         if self.current:
@@ -65,13 +93,19 @@ class SessionPane(RowList[Session]):
         self.post_message(self.Moved())
 
     def render_line(self, y: int) -> Strip:
-        if self.rows or not 0 <= y - _NOTICE_LINE < len(self._when_empty):
-            return super().render_line(y)
         ink, width = ink_of(self.app), self.size.width
-        notice = Segment(f"   {clip(self._when_empty[y - _NOTICE_LINE], width - 4)}", ink.muted)
+        paragraphs = () if self.rows else self._when_empty
+        lines = [line for each in paragraphs for line in textwrap.wrap(each, max(10, width - 6))]
+        if not 0 <= y - _NOTICE_LINE < len(lines):
+            return super().render_line(y)
+        notice = Segment(f"   {lines[y - _NOTICE_LINE]}", ink.muted)
         return Strip([notice]).adjust_cell_length(width, ink.page).apply_style(ink.page)
 
     def draw_row(self, row: Session, line: int, width: int, ink: Ink) -> list[Segment]:
+        if line:
+            return self._column(
+                [Segment(f"  {self._snippets.get(row.id, '')}", ink.faint)], width, ink
+            )
         folder_width = 0 if width < 44 else min(24, width * 3 // 10)
         branch_width = 0 if width < 84 else min(24, width // 6)
         tag_width = 0 if width < 54 else self._tag_width + 1
@@ -87,8 +121,12 @@ class SessionPane(RowList[Session]):
             Segment(f"{age(row.updated_at):>{_AGE_WIDTH}}", ink.faint),
         ]
 
+    def _ask_for_snippets(self) -> None:
+        if self.matches.weights and self.rows_without_snippets():
+            self.post_message(self.SnippetsNeeded())
+
     def _column(self, segments: list[Segment], width: int, ink: Ink) -> list[Segment]:
-        return highlighted(column(segments, width), self.highlighter, ink.match)
+        return highlighted(column(segments, width), self.matches.highlighter, ink.match)
 
     def _sign(self, session: Session, ink: Ink) -> Segment:
         if session.id in self.marked:

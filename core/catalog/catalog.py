@@ -15,6 +15,7 @@ from ..errors import Problem, StorageError, cause_of
 from ..locations import make_private_folder
 from ..locking import is_busy, primary_code, try_lock
 from ..model import Session
+from ..search.index_folder import IndexFolder, TextIndexError
 from ..sources.base import Copy
 from .digest import Exclusions
 from .refresh import Progress, Refresh, refresh
@@ -68,6 +69,16 @@ class Catalog:
     def copies(self, session: Session) -> list[Copy]:
         return self._healing(lambda: self._store.copies(session.key))
 
+    def touched_files(self) -> list[tuple[int, str]]:
+        """Each session's key, and the paths that it read or changed, one to a line."""
+        return self._healing(lambda: self._store.files("touched"))
+
+    def edited_files(self) -> list[tuple[int, str]]:
+        return self._healing(lambda: self._store.files("edited"))
+
+    def index_folder(self) -> IndexFolder:
+        return self._healing(self._store.index_folder)
+
     def _catch_up(self) -> None:
         header = self._store.header()
         is_same_catalog = header.generation == self._loaded.generation
@@ -88,6 +99,9 @@ class Catalog:
                     raise
             except (StaleCatalogError, msgspec.DecodeError, UnicodeError):
                 pass
+            except TextIndexError:
+                self._store.index_folder().discard()
+                return action()
             self._store.discard()
             return action()
         except (OSError, sqlite3.Error) as error:

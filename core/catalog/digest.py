@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 from ..errors import Problem
 from ..globs import FolderGlob
-from ..model import Checkpoint, Session
+from ..model import Checkpoint, Session, Transcript
+from ..paths import located
 from ..redaction import make_safe
+from ..search.passages import Passage, passages_of
 from ..sources.base import Copy, Kind
 from ..sources.registry import SOURCES, short_id
 from ..sources.sqlite import Databases
@@ -40,9 +42,19 @@ class Job(Struct, frozen=True, array_like=True):
     exclusions: Exclusions
 
 
+class Files(Struct, frozen=True, array_like=True):
+    """Paths in their comparable spelling, one to a line."""
+
+    touched: str = ""
+    edited: str = ""
+    """Once for each edit."""
+
+
 class Digest(Struct, frozen=True, array_like=True):
     session: Session
     blocked: bool
+    passages: list[Passage] = []
+    files: Files = Files()
 
 
 def digest_all(jobs: Iterable[Job]) -> list[Digest]:
@@ -55,7 +67,22 @@ def _digest(job: Job, reading: Reading) -> Digest:
     if job.exclusions.cover(reading.transcript.folder):
         stub = Session(copy.id, "", copy.root.source, copy.root.path, 0, 0, job.key)
         return Digest(replace(stub, state="excluded"), reading.blocked)
-    return Digest(_summarise(job, reading), reading.blocked)
+    transcript = reading.transcript
+    return Digest(
+        _summarise(job, reading), reading.blocked, passages_of(transcript), _files(transcript)
+    )
+
+
+def _files(transcript: Transcript) -> Files:
+    touched: dict[str, None] = {}
+    edited = []
+    for message in transcript.messages:
+        for call in message.all_tool_calls():
+            for path in call.files:
+                touched[full := located(path, transcript.folder)] = None
+                if call.edits and call.outcome == "ok":
+                    edited.append(full)
+    return Files(make_safe("\n".join(touched)), make_safe("\n".join(edited)))
 
 
 def _summarise(job: Job, reading: Reading) -> Session:

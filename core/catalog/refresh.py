@@ -5,7 +5,9 @@ from __future__ import annotations
 import itertools
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -14,13 +16,17 @@ from ..locking import try_lock
 from ..model import Session
 from ..sources.base import Copy
 from .digest import Digest, Job
-from .store import CatalogStore, Entry, Update
+from .store import NO_STAMP, CatalogStore, Entry, Update
 from .survey import Survey, stamps_of
+
+if TYPE_CHECKING:
+    from ..search.text_index import TextWriter
 
 Progress = Callable[[int, int], None]
 """Called with the number of sessions read and the number to read. Raise from it to stop."""
 
 _SECONDS_BETWEEN_WRITES = 0.3
+_SECONDS_BETWEEN_COMMITS = 20
 
 
 @dataclass
@@ -54,15 +60,22 @@ def refresh(
 ) -> Refresh:
     header = store.header()
     work = _Refresher(store, survey())
-    if not work.plan and work.found.roots == header.roots:
+    if not work.plan and work.found.roots == header.roots and not _is_text_behind(store):
         return work.report
     with try_lock(store.folder / "refresh.lock", wait_seconds) as locked:
-        if locked and store.header() != header:
-            work = _Refresher(store, survey())
         if locked:
+            found = work.found if store.header() == header else survey()
+            if _is_text_behind(store):  # A refresh was killed, or the index was discarded.
+                store.forget_stamps(store.index_folder().revision())
+            if store.header() != header:
+                work = _Refresher(store, found)
             work.run(progress)
     work.report.postponed = not locked
     return work.report
+
+
+def _is_text_behind(store: CatalogStore) -> bool:
+    return store.index_folder().revision() < store.header().revision
 
 
 class _Refresher:
@@ -99,29 +112,43 @@ class _Refresher:
         return plan
 
     def run(self, progress: Progress) -> None:
-        updates = [Update(entry) for entry in self.plan.flipped]
-        updates += [self._lost(entry, [], (0, 0)) for entry in self.plan.vanished]
-        if self.plan.to_read:
-            self._read(updates, progress)
-        if updates:
-            self._store.write(updates)
-        # Only now may a session that the catalog lacks be taken for missing.
-        if self.found.roots != self._store.header().roots:
-            self._store.write_roots(self.found.roots)
+        from ..search.text_index import TextWriter  # Mostly nothing has changed; this is slow.
 
-    def _read(self, updates: list[Update], progress: Progress) -> None:
-        from .workers import digest_in_batches  # Slow to import, and mostly nothing has changed.
+        with closing(TextWriter(self._store.index_folder())) as text:
+            updates = [Update(entry) for entry in self.plan.flipped]
+            for entry in self.plan.vanished:
+                updates.append(lost := self._lost(entry, [], (0, 0)))
+                if lost.session:
+                    text.replace(lost.session, [])
+            if self.plan.to_read:
+                self._read(updates, text, progress)
+            if updates:
+                self._store.write(updates)
+            # Only now may a session that the catalog lacks be taken for missing.
+            if self.found.roots != self._store.header().roots:
+                self._store.write_roots(self.found.roots)
+            text.commit(self._store.header().revision)
+
+    def _read(self, updates: list[Update], text: TextWriter, progress: Progress) -> None:
+        from .workers import digest_in_batches
 
         total = len(self.plan.to_read)
         progress(0, total)
-        written_at = 0.0
+        written_at, committed_at = 0.0, time.monotonic()
         for batch in digest_in_batches(self.plan.to_read):
-            updates += filter(None, map(self._update_for, batch))
+            for digest in batch:
+                if update := self._update_for(digest):
+                    updates.append(update)
+                    if update.session:
+                        text.replace(update.session, digest.passages)
             self.report.read += len(batch)
             if updates and time.monotonic() - written_at > _SECONDS_BETWEEN_WRITES:
                 self._store.write(updates)
                 updates.clear()
                 written_at = time.monotonic()
+                if written_at - committed_at > _SECONDS_BETWEEN_COMMITS:
+                    text.commit(self._store.header().revision)
+                    committed_at = written_at
                 progress(self.report.read, total)
 
     def _update_for(self, digest: Digest) -> Update | None:
@@ -131,9 +158,9 @@ class _Refresher:
         self.report.problems.extend(session.problems)
         if digest.blocked:
             # No stamp, so that it is tried again. Until then it stays as it was last seen.
-            retry = Entry(session.key, session.id, session.root, -1, -1, reachable=False)
+            retry = Entry(session.key, session.id, session.root, NO_STAMP, 0, reachable=False)
             if known is None:
-                return Update(retry, session, copies)
+                return Update(retry, session, copies, digest.files)
             return Update(retry) if retry != known else None
         stamps = stamps_of(copies)
         if known and not (session.has_log or session.turns or session.state == "excluded"):
@@ -141,9 +168,8 @@ class _Refresher:
             if before and before.turns:
                 return self._lost(known, copies, stamps)
         reachable = session.has_log or session.root in self._complete
-        return Update(
-            Entry(session.key, session.id, session.root, *stamps, reachable), session, copies
-        )
+        entry = Entry(session.key, session.id, session.root, *stamps, reachable)
+        return Update(entry, session, copies, digest.files)
 
     def _lost(self, entry: Entry, copies: list[Copy], stamps: tuple[int, int]) -> Update:
         """A session with nothing left to read keeps its facts, but none of its text."""

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -15,12 +15,13 @@ from msgspec import Struct
 from ..locations import make_private_file
 from ..locking import use_wal
 from ..model import Session
+from ..search.index_folder import IndexFolder, discard_all
 from ..sources.base import Copy, Root
 from ..sources.sqlite import file_uri
-from .digest import Exclusions
+from .digest import Exclusions, Files
 from .survey import RootStatus
 
-FORMAT = 1
+FORMAT = 2
 """Raise this whenever the schema, `Session`, a reader or redaction changes what is stored."""
 
 _SCHEMA = """
@@ -38,9 +39,12 @@ CREATE TABLE sessions (
 );
 CREATE INDEX sessions_by_time ON sessions (updated_at);
 CREATE TABLE details (key INTEGER PRIMARY KEY, copies BLOB NOT NULL);
+CREATE TABLE files (key INTEGER PRIMARY KEY, touched TEXT NOT NULL, edited TEXT NOT NULL);
 """
 _SESSION_DECODER = msgspec.msgpack.Decoder(Session)
 _BUSY_SECONDS = 10
+
+NO_STAMP = -1
 
 
 class StaleCatalogError(Exception):
@@ -72,6 +76,7 @@ class Update(Struct, frozen=True):
     session: Session | None = None
     """None leaves the stored session as it is."""
     copies: list[Copy] = []
+    files: Files = Files()
 
 
 class CatalogStore:
@@ -117,6 +122,15 @@ class CatalogStore:
             row = database.execute("SELECT copies FROM details WHERE key = ?", (key,)).fetchone()
         return msgspec.msgpack.decode(row[0], type=list[Copy]) if row else []
 
+    def files(self, column: Literal["touched", "edited"]) -> list[tuple[int, str]]:
+        with self._connect() as database:
+            return database.execute(
+                f"SELECT key, {column} FROM files WHERE {column} != ''"
+            ).fetchall()
+
+    def index_folder(self) -> IndexFolder:
+        return IndexFolder(self.folder, self.header().generation)
+
     def write(self, updates: Iterable[Update]) -> None:
         encode = msgspec.msgpack.encode
         with self._writing() as (database, revision):
@@ -130,6 +144,14 @@ class CatalogStore:
                     database.execute("REPLACE INTO sessions VALUES (?, ?, ?)", row)
                     details = (key, encode(update.copies))
                     database.execute("REPLACE INTO details VALUES (?, ?)", details)
+                    files = (key, update.files.touched, update.files.edited)
+                    database.execute("REPLACE INTO files VALUES (?, ?, ?)", files)
+
+    def forget_stamps(self, after_revision: int) -> None:
+        """Have the entries that were written since a revision read again."""
+        with self._writing() as (database, _):
+            sql = "UPDATE entries SET file_stamp = ? WHERE revision > ?"
+            database.execute(sql, (NO_STAMP, after_revision))
 
     def write_roots(self, roots: dict[Root, RootStatus]) -> None:
         with self._writing() as (database, _):
@@ -139,6 +161,7 @@ class CatalogStore:
     def discard(self) -> None:
         for suffix in ("-wal", "-shm", ""):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+        discard_all(self.folder)
 
     def _sessions(self, selection: str, parameter: int) -> list[Session]:
         sql = f"SELECT record, reachable FROM sessions JOIN entries USING (key) {selection}"
@@ -179,6 +202,7 @@ class CatalogStore:
         use_wal(database)
         database.execute("BEGIN IMMEDIATE")
         if not _has_tables(database):  # Another process may have got here first.
+            discard_all(self.folder)
             for statement in _SCHEMA.split(";"):
                 database.execute(statement)
             header = (*self._recipe(), os.urandom(6).hex(), msgspec.msgpack.encode([]))

@@ -6,6 +6,7 @@ fails while Textual holds stderr. A worker ends when its input does, even if Han
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import subprocess
@@ -95,6 +96,7 @@ def _receive(pipe: IO[bytes]) -> bytes:
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # Parsing makes many objects and few cycles.
     if sys.platform != "win32":
         os.nice(5)  # The list should stay smooth while it fills.
     with suppress(EOFError, BrokenPipeError):

@@ -16,7 +16,10 @@ Span = tuple[int, int]
 
 class Highlighter(Struct, frozen=True):
     words: frozenset[str] = frozenset()
-    """Folded. Each matches at the start of a word, or of a part of one."""
+    """Folded. Each matches at the start of a word, or of a part of one.
+
+    A space in one stands for any punctuation, or none.
+    """
 
     def __bool__(self) -> bool:
         return bool(self.words)
@@ -34,10 +37,23 @@ class Highlighter(Struct, frozen=True):
                 spans.append((start, end))
         return spans
 
+    def is_in(self, text: str) -> bool:
+        return bool(_pattern(self.words).search(fold(text)) and self.spans(text))
+
+    def variety(self, text: str) -> int:
+        """How many different words of the search the text has."""
+        return len({text[start:end].lower() for start, end in self.spans(text)})
+
 
 @lru_cache(maxsize=16)
 def _pattern(words: frozenset[str]) -> re.Pattern[str]:
-    return re.compile("|".join(map(re.escape, sorted(words, key=len, reverse=True))))
+    def pattern(phrase: str) -> str:
+        spelled = r"[\W_]{0,20}+".join(map(re.escape, phrase.split(" ")))
+        # Among other words, "a" or "to" would mark the start of half the text.
+        is_whole = len(words) > 1 and len(phrase) <= 2 and phrase.isascii()
+        return spelled + r"(?![^\W_])" * is_whole
+
+    return re.compile("|".join(map(pattern, sorted(words, key=len, reverse=True))))
 
 
 def _fold_with_origins(text: str) -> tuple[str, list[int]]:

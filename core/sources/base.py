@@ -123,7 +123,8 @@ class Findings:
         self, session_id: str, kind: Kind, path: str, orphaned: bool = False, context: int = 0
     ) -> None:
         """Record a file, if it exists. `context` stamps any other file that is read with it."""
-        if status := self._status(path):
+        # An id is shown and copied as it is, and no agent puts control characters in one.
+        if session_id.isprintable() and (status := self._status(path)):
             stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, context))
             self.copies.append(
                 Copy(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
@@ -137,8 +138,9 @@ class Findings:
         self, session_id: str, kind: Kind, path: str, version: str, orphaned: bool = False
     ) -> None:
         """Record a session in a database. `version` must change when the session does."""
-        stamp = zlib.crc32(version.encode("utf-8", "replace"))
-        self.copies.append(Copy(self.root, session_id, kind, path, stamp, 0, orphaned))
+        if session_id.isprintable():
+            stamp = zlib.crc32(version.encode("utf-8", "replace"))
+            self.copies.append(Copy(self.root, session_id, kind, path, stamp, 0, orphaned))
 
     def _status(self, path: str) -> os.stat_result | None:
         try:

@@ -23,7 +23,6 @@ class Database(AbstractContextManager["Database"]):
         options = "immutable=1" if _is_closed_wal(path) else "mode=ro"
         uri = f"{file_uri(Path(path))}?{options}"
         self._connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS)
-        self._connection.text_factory = decode_utf8
         self._columns: dict[str, set[str]] = {}
 
     def __exit__(self, *_: object) -> None:
@@ -41,6 +40,12 @@ class Database(AbstractContextManager["Database"]):
 
     def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         # Fetching everything ends the read at once, so the agent's checkpoints never wait.
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.OperationalError as error:
+            if "decode" not in str(error):
+                raise
+        self._connection.text_factory = decode_utf8  # Lenient, but several times slower.
         return self._connection.execute(sql, parameters).fetchall()
 
     def select(

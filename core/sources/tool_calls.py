@@ -39,16 +39,16 @@ def describe_call(name: str, arguments: Any) -> ToolCall:
     fields = as_dict(arguments)
     if verbs is _RUN and (command := as_text(fields.get("command"))):
         return shell_call(name, command)
-    files: tuple[str, ...] = ()
-    if verbs in (_READ, _EDIT, _CREATE):
-        path = _first(fields, "path", "filePath", "file_path")
-        patch = as_text(arguments) or _first(fields, "input", "patch")
-        files = (path,) if path else tuple(_PATCHED_FILE.findall(patch))
-    subject = ", ".join(files) or _first(fields, "pattern", "query", "url", "description")
-    if not verbs or not subject:
+    if verbs is None:
         return ToolCall(name, f"Using {name}", f"Used {name}")
-    doing, done = (f"{verb} {subject}" for verb in verbs)
-    return ToolCall(name, doing, done, files=files, edits=verbs in (_EDIT, _CREATE))
+    edits = verbs is _EDIT or verbs is _CREATE
+    files = _files(arguments) if edits or verbs is _READ else ()
+    subject = ", ".join(files) or _first(fields, "pattern", "query", "url", "description")
+    if not subject:
+        return ToolCall(name, f"Using {name}", f"Used {name}")
+    return ToolCall(
+        name, f"{verbs[0]} {subject}", f"{verbs[1]} {subject}", files=files, edits=edits
+    )
 
 
 def shell_call(name: str, command: str) -> ToolCall:
@@ -61,7 +61,17 @@ def is_delegation(call: ToolCall) -> bool:
 
 def failure_excerpt(output: str) -> str:
     """The end of a failed call's output, redacted first so that no cut can disguise a secret."""
-    return make_safe(output[-_OUTPUT_EXAMINED:]).strip()[-_OUTPUT_KEPT:]
+    output = output[-_OUTPUT_EXAMINED:]
+    if "PRIVATE KEY" not in output:  # No other secret spans lines.
+        output = output[output.rfind("\n", 0, -_OUTPUT_KEPT) + 1 :]
+    return make_safe(output).strip()[-_OUTPUT_KEPT:]
+
+
+def _files(arguments: Any) -> tuple[str, ...]:
+    fields = as_dict(arguments)
+    if path := _first(fields, "path", "filePath", "file_path"):
+        return (path,)
+    return tuple(_PATCHED_FILE.findall(as_text(arguments) or _first(fields, "input", "patch")))
 
 
 def _first(fields: dict[str, Any], *names: str) -> str:

@@ -15,6 +15,7 @@ from rich.text import Text
 
 from ...core import wording
 from ...core.model import Message, Session, ToolCall, Transcript
+from ...core.search.highlight import Highlighter
 from ...core.text import counted, sanitise
 from ...core.times import local_time
 from ..themes import Ink
@@ -29,7 +30,7 @@ _OUTPUT_WIDTH = 300
 class Block:
     draw: Callable[[Ink], RenderableType]
     text: str = ""
-    """The history text in it, by which its height is guessed."""
+    """The history text in it, by which it is searched and its height is guessed."""
     gap: bool = False
     """Whether a blank line comes first."""
     rail: Callable[[Ink], Style] | None = None
@@ -55,7 +56,10 @@ class Block:
         return [[] for _ in range(self.gap)] + [rail + line for line in lines]
 
 
-def session_blocks(session: Session, transcript: Transcript, details: bool) -> list[Block]:
+def session_blocks(
+    session: Session, transcript: Transcript, details: bool, marks: Highlighter
+) -> list[Block]:
+    """A reply is unfolded also when its thinking or tools hold a word that the answer lacks."""
     blocks = fact_blocks(session)
     for problem in transcript.problems or session.problems:
         blocks.append(notice_block(sanitise(str(problem))))
@@ -63,8 +67,20 @@ def session_blocks(session: Session, transcript: Transcript, details: bool) -> l
         if message.role == "user":
             blocks += _prompt_blocks(message)
         else:
-            blocks += _reply_blocks(message, session, details)
+            blocks += _reply_blocks(
+                message, session, details or _hides_match(message, session, marks)
+            )
     return blocks
+
+
+def _hides_match(message: Message, session: Session, marks: Highlighter) -> bool:
+    if not marks:
+        return False
+    calls = (wording.call_summary(call, session.folder) for call in message.all_tool_calls())
+    folded = "\n".join([message.thinking, *calls])
+    return marks.is_in(folded) and marks.variety(f"{message.content} {folded}") > marks.variety(
+        message.content
+    )
 
 
 def fact_blocks(session: Session) -> list[Block]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from ...core.search.highlight import Highlighter
 from ..themes import Ink
 from .blocks import Block, Line
 
@@ -64,8 +65,33 @@ class Page:
                     rendered[block] = lines
         return rendered
 
+    def best_match(self, marks: Highlighter) -> Place | None:
+        """The first line with the most words of the search, in the first block with the most."""
+        holding = [n for n, block in enumerate(self.blocks) if marks.is_in(block.text)]
+        if not holding:
+            return None
+        block = max(holding, key=lambda n: marks.variety(self.blocks[n].text))
+        counts = [marks.variety(_text_of(line)) for line in self.lines_of(block)]
+        return Place(block, counts.index(max(counts)) if counts else 0)
+
+    def next_match(self, marks: Highlighter, start: Place, step: int) -> Place | None:
+        """The nearest matching line after a place, or before it, going round the end."""
+        count = len(self.blocks)
+        for distance in range(count + 1 if count else 0):
+            block = (start.block + step * distance) % count
+            if marks.is_in(self.blocks[block].text):
+                for line, segments in list(enumerate(self.lines_of(block)))[::step]:
+                    is_beyond = distance or (line - start.line) * step > 0
+                    if is_beyond and marks.is_in(_text_of(segments)):
+                        return Place(block, line)
+        return None
+
     def accept(self, rendered: dict[int, list[Line]]) -> None:
         self._lines.update(rendered)
         for block, lines in rendered.items():
             self._heights[block] = len(lines)
         self._tops = [0, *accumulate(self._heights)]
+
+
+def _text_of(line: Line) -> str:
+    return "".join(segment.text for segment in line)

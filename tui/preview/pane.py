@@ -16,7 +16,7 @@ from ...core.errors import HangarError
 from ...core.search.highlight import Highlighter
 from .. import keys
 from ..cells import highlighted
-from ..latest import Latest
+from ..latest import Latest, start
 from ..themes import Ink, ink_of
 from .blocks import Block, notice_block
 from .page import Page, Place
@@ -35,6 +35,8 @@ class Subject(Struct, frozen=True):
     load: Callable[[], Sequence[Block]] = tuple
     """Called in a thread."""
     highlighter: Highlighter = Highlighter()
+    seeks: bool = False
+    """Whether to open at the best match."""
 
 
 class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
@@ -45,8 +47,10 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
         super().__init__(id="preview")
         self.subject = Subject()
         self._page: Page | None = None
+        self._match: Place | None = None
         self._loading = Latest(self)
         self._rendering = Latest(self)
+        self._stepping = asyncio.Lock()
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._render_soon())
@@ -54,11 +58,17 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
     def show(self, subject: Subject) -> None:
         self._loading.request(partial(self._load, subject))
 
+    def step_to_match(self, step: int) -> None:
+        start(self, partial(self._step, step))
+
     def render_line(self, y: int) -> Strip:
-        ink, width = ink_of(self.app), self.size.width
-        line = self._page.line(round(self.scroll_y) + y) if self._page else []
-        line = highlighted(line, self.subject.highlighter, ink.match)
-        return Strip(line).adjust_cell_length(width, ink.page).apply_style(ink.page)
+        ink, width, y = ink_of(self.app), self.size.width, round(self.scroll_y) + y
+        line = highlighted(
+            self._page.line(y) if self._page else [], self.subject.highlighter, ink.match
+        )
+        is_current = self._page and self._page.place_of(y) == self._match
+        paper = ink.resting_cursor if is_current else ink.page
+        return Strip(line).adjust_cell_length(width, paper).apply_style(paper)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -91,18 +101,42 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
 
     async def _load(self, subject: Subject) -> None:
         is_same = subject.identity == self.subject.identity
-        place = self._top_place() if is_same else Place()
+        stays = is_same and (not subject.seeks or subject.highlighter == self.subject.highlighter)
+        screen = (self._text_width, self.size.height, ink_of(self.app))
         loading = asyncio.ensure_future(
-            asyncio.to_thread(
-                _first_screen, subject, place, self._text_width, self.size.height, ink_of(self.app)
-            )
+            asyncio.to_thread(_first_screen, subject, self._top_place() if stays else None, *screen)
         )
         finished, _ = await asyncio.wait([loading], timeout=_PATIENCE_SECONDS)
         if not finished and not is_same:  # Do not leave one session's text under another's name.
-            self._present(Subject(title="Reading…"), None, place)
-        page = await loading
+            self._present(Subject(title="Reading…"), None, Place())
+        page, self._match = await loading
         if not self._loading.superseded:
-            self._present(subject, page, self._top_place() if is_same else place)
+            self._present(subject, page, self._top_place() if stays else Place())
+            self._reveal_match()
+
+    async def _step(self, step: int) -> None:
+        async with self._stepping:
+            await self._loading.finished()
+            if page := self._page:
+                origin = self._match or self._top_place()
+                match = await asyncio.to_thread(
+                    page.next_match, self.subject.highlighter, origin, step
+                )
+                if match:
+                    rendered = await asyncio.to_thread(
+                        page.render_around, match, *[self.size.height] * 2
+                    )
+                    if page is self._page:
+                        top, self._match = self._top_place(), match
+                        page.accept(rendered)
+                        self._settle_at(top)
+                        self._reveal_match()
+
+    def _reveal_match(self) -> None:
+        if self._page and self._match:
+            y, height = self._page.y_of(self._match), self.size.height
+            if not self.scroll_y <= y < self.scroll_y + height - 1:
+                self._scroll_to_line(y - height // 3)
 
     def _present(self, subject: Subject, page: Page | None, place: Place) -> None:
         self.subject = subject
@@ -145,11 +179,15 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
         self.scroll_to(y=line, animate=False, force=True, immediate=True)
 
 
-def _first_screen(subject: Subject, place: Place, width: int, height: int, ink: Ink) -> Page:
+def _first_screen(
+    subject: Subject, top: Place | None, width: int, height: int, ink: Ink
+) -> tuple[Page, Place | None]:
+    """A page that is ready to be shown from the given place, or else at the match that it seeks."""
     try:
         blocks = subject.load()
     except HangarError as error:
         blocks = [notice_block(str(error))]
     page = Page(blocks, width, ink)
-    page.accept(page.render_around(place, 0, height))
-    return page
+    match = page.best_match(subject.highlighter) if subject.seeks and top is None else None
+    page.accept(page.render_around(match or top or Place(), height if match else 0, height))
+    return page, match

@@ -55,7 +55,7 @@ class _Event(Struct, rename="camel", gc=False):
 
 
 _READER = LineReader(_Event)
-_EXIT_CODE = re.compile(r"\s*<[^<>]{0,40}with exit code (-?\d{1,9})>\s*$")
+_EXIT_CODE = re.compile(r"<[^<>]{0,40}with exit code (-?\d{1,9})>\s*$")
 _EXIT_CODE_ROOM = 80
 _SECTION_TAG = re.compile(r"</?[a-z_]{1,30}>\n?")
 
@@ -75,6 +75,7 @@ class _Replay:
         self._context: dict[str, Any] = {}
         self._started_at: float | None = None
         self._last_message_at: float | None = None
+        self._last_timestamp: Any = None
         self._answering_model = ""
         self._chosen_model = ""
         self._checkpoints: list[Checkpoint] = []
@@ -91,7 +92,7 @@ class _Replay:
             branch=as_text(self._context.get("branch")) or None,
             model=self._answering_model or self._chosen_model or None,
             created_at=self._started_at,
-            updated_at=self._last_message_at,
+            updated_at=as_time(self._last_timestamp) or self._last_message_at,
             checkpoints=tuple(self._checkpoints),
             input_tokens=sum(as_int(each.get("inputTokens")) or 0 for each in usage),
             output_tokens=sum(as_int(each.get("outputTokens")) or 0 for each in usage),
@@ -118,8 +119,11 @@ class _Replay:
         data = event.data
         if not (event.agent_id or data.parent_tool_call_id):
             self._answering_model = as_text(data.model) or self._answering_model
-            self._dialogue.think(self._text(data.reasoning_text))
-            self._dialogue.answer(self._text(data.content), self._time_of_message(event))
+            self._last_timestamp = event.timestamp or self._last_timestamp
+            if data.reasoning_text:
+                self._dialogue.think(self._text(data.reasoning_text))
+            if data.content:
+                self._dialogue.answer(self._text(data.content), self._time_of_message(event))
         for request in map(as_dict, as_list(data.tool_requests)):
             self._add_call(
                 request.get("toolCallId"), request.get("name"), request.get("arguments"), data
@@ -135,7 +139,9 @@ class _Replay:
         if call is None:
             return
         output = as_text(data.result.content if isinstance(data.result, _Result) else data.result)
-        exit_code = as_int(as_dict(data.shell_execution).get("exitCode"))
+        exit_code = None
+        if data.shell_execution:
+            exit_code = as_int(as_dict(data.shell_execution).get("exitCode"))
         if call.command and (stated := _EXIT_CODE.search(output[-_EXIT_CODE_ROOM:])):
             exit_code = int(stated[1]) if exit_code is None else exit_code
             output = output[: -len(stated[0])]
@@ -146,7 +152,7 @@ class _Replay:
         elif not is_delegation(call):
             output = ""
         self._dialogue.update_call(call_id, outcome=outcome, exit_code=exit_code, output=output)
-        if edits := as_list(data.file_edits):
+        if data.file_edits and (edits := as_list(data.file_edits)):
             paths = filter(None, (as_text(as_dict(edit).get("path")) for edit in edits))
             self._dialogue.update_call(call_id, files=tuple(paths), edits=True)
 
@@ -179,7 +185,7 @@ class _Replay:
         """A call is announced twice, by the model's request and by its start."""
         call_id = as_text(call_id)
         known = self._dialogue.call(call_id)
-        if as_text(name) and not (known and call_id and known.outcome == "unfinished"):
+        if not (known and call_id and known.outcome == "unfinished") and as_text(name):
             call = describe_call(name, arguments)
             self._dialogue.start_call(call_id, call, as_text(data.parent_tool_call_id))
 
@@ -192,6 +198,7 @@ class _Replay:
     def _time_of_message(self, event: _Event) -> float | None:
         at = as_time(event.timestamp)
         self._started_at = self._started_at or at
+        self._last_timestamp = event.timestamp
         self._last_message_at = at or self._last_message_at
         return at
 

@@ -1,0 +1,28 @@
+"""The first full index, beside fast-resume's, and a refresh after one session grew."""
+
+import json
+import statistics
+
+from harness import History
+
+history = History.from_arguments(__doc__)
+commands = {"hangar": ("hangar", "index"), "fast-resume": ("fr", "--rebuild", "--list")}
+runs: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
+history.output("hangar", "index", "--rebuild")  # So that neither program reads a cold disk.
+for _ in range(3):
+    history.forget()
+    for name, command in commands.items():
+        runs[name].append(history.seconds_and_peak(*command))
+medians = {name: statistics.median(seconds for seconds, _ in each) for name, each in runs.items()}
+for name, each in runs.items():
+    print(f"{name}: {medians[name]:.1f} s, peak {max(peak for _, peak in each):.0f} MB")
+print(f"ratio: {medians['hangar'] / medians['fast-resume']:.2f}")
+
+log = next(history.home.glob(".copilot/session-state/*/events.jsonl"))
+original = log.read_bytes()
+try:
+    log.write_bytes(original + b'{"type": "user.message", "data": {"content": "One more"}}\n')
+    read = json.loads(history.output("hangar", "index", "--json"))["read"]
+finally:
+    log.write_bytes(original)
+print(f"after one session grew: read {read}, in {history.seconds('hangar', 'index'):.2f} s")

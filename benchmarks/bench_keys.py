@@ -1,0 +1,77 @@
+"""From a key to the redrawn screen, in the real app without a terminal."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable
+
+from harness import History, memory_of, spread
+from textual import events
+
+from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.tui.app import HangarApp
+
+PAUSE_SECONDS = 0.15
+
+
+class Stopwatch:
+    def __init__(self, app: HangarApp) -> None:
+        self._app = app
+        self._started = 0.0
+
+    def press(self, key: str) -> None:
+        self._started = time.perf_counter()
+        name = "space" if key == " " else key
+        self._app.post_message(events.Key(name, key if len(key) == 1 else None))
+
+    async def until(self, event: Awaitable[object]) -> float:
+        await event
+        drawn = asyncio.Event()
+        self._app.main.call_after_refresh(drawn.set)
+        await drawn.wait()
+        return time.perf_counter() - self._started
+
+
+async def changed(owner: object, attribute: str) -> None:
+    before = getattr(owner, attribute)
+    while getattr(owner, attribute) is before:
+        await asyncio.sleep(0.001)
+
+
+async def measure(queries: list[str]) -> None:
+    app = HangarApp(Hangar())
+    main, watch = app.main, Stopwatch(app)
+    rows, content, previews = [], [], []
+    async with app.run_test(size=(140, 40)) as pilot:
+        while not main.has_refreshed:
+            await asyncio.sleep(0.1)
+        await asyncio.to_thread(main.hangar.finder.prepare, main.library)
+        await asyncio.sleep(2)
+        for _ in range(100):
+            watch.press("j")
+            previews.append(await watch.until(changed(main.preview, "subject")))
+            await asyncio.sleep(PAUSE_SECONDS)
+        for query in queries:
+            await pilot.press("/")
+            for key in query:
+                watch.press(key)
+                first = await watch.until(changed(main.sessions, "matches"))
+                if main.sessions.matches.by_title:
+                    rows.append(first)
+                content.append(await watch.until(main.filtering.finished()))
+                await asyncio.sleep(PAUSE_SECONDS)
+            await pilot.press("escape")
+        print(f"keystroke to title matches: {spread(rows)}")
+        print(f"keystroke to content matches: {spread(content)}")
+        print(f"cursor move to preview: {spread(previews)}")
+        print(f"memory: {memory_of(os.getpid()):.0f} MB")
+
+
+history = History.from_arguments(__doc__)
+history.output("hangar", "index")
+os.environ.update(history.variables)
+chosen = history.truth()[:6]
+titles = [" ".join(each["title"].lower().split()[1:3]) for each in chosen]
+asyncio.run(measure([*titles, *(each["word"] for each in chosen[:3]), "databse migraton"]))

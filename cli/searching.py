@@ -1,0 +1,89 @@
+"""Commands that rank sessions by what was said in them."""
+
+from __future__ import annotations
+
+import click
+
+from ..core.json_output import session_json, sessions_document
+from ..core.queries import Results
+from ..core.search.highlight import Highlighter
+from ..core.text import last_segment
+from ..core.times import local_time
+from .context import (
+    QueryCommand,
+    json_option,
+    no_refresh_option,
+    refreshed_hangar,
+    warn_about_workspaces,
+    workspace_option,
+)
+from .output import print_json, say
+
+# Long enough for another process to add a few sessions. After that, search what is there.
+_WAIT_SECONDS = 3
+
+
+@click.command(cls=QueryCommand)
+@click.argument("query", nargs=-1, required=True)
+@workspace_option
+@click.option("--limit", type=click.IntRange(min=0), default=20, metavar="N", help="[default: 20]")
+@json_option
+@no_refresh_option
+def search(query: tuple[str, ...], workspace: str | None, limit: int, as_json: bool) -> None:
+    """Search everything that was said, best first.
+
+    \b
+    All words must match. Also: "a phrase", -word, and the filters
+    in: source: repo: dir: branch: model: file: since: before: is:
+    """
+    hangar = refreshed_hangar(_WAIT_SECONDS)
+    results = hangar.queries.search(" ".join(query), workspace, limit)
+    warn_about_workspaces(hangar)
+    _print(results, as_json)
+
+
+@click.command(cls=QueryCommand)
+@click.argument("question", nargs=-1, required=True)
+@workspace_option
+@click.option("--limit", type=click.IntRange(min=0), default=5, metavar="N", help="[default: 5]")
+@click.option("--rerank/--no-rerank", default=None, help="Re-rank with the optional model.")
+@json_option
+@no_refresh_option
+def recall(
+    question: tuple[str, ...], workspace: str | None, limit: int, rerank: bool | None, as_json: bool
+) -> None:
+    """Find the sessions that answer a question in plain words."""
+    hangar = refreshed_hangar(_WAIT_SECONDS)
+    rerank = hangar.config.rerank if rerank is None else rerank
+    results = hangar.queries.recall(" ".join(question), workspace, limit, rerank)
+    warn_about_workspaces(hangar)
+    _print(results, as_json)
+
+
+def _print(results: Results, as_json: bool) -> None:
+    if as_json:
+        sessions = [session_json(s) | {"snippet": results.snippets[s.id]} for s in results.sessions]
+        print_json(sessions_document(sessions, results.total))
+        return
+    for session in results.sessions:
+        facts = [
+            local_time(session.updated_at),
+            last_segment(session.folder or ""),
+            *session.workspaces,
+        ]
+        click.echo(
+            f"{click.style(session.short_id, fg='cyan')}  {click.style(session.title, bold=True)}"
+            f"  {click.style(' · '.join(filter(None, facts)), dim=True)}"
+        )
+        if snippet := results.snippets[session.id]:
+            click.echo(f"    {_marked(snippet, results.highlighter)}")
+    if not results.total:
+        say("No sessions match.")
+    elif len(results.sessions) < results.total:
+        say(f"{len(results.sessions):,} of {results.total:,} shown; --limit shows more.")
+
+
+def _marked(text: str, highlighter: Highlighter) -> str:
+    for start, end in reversed(highlighter.spans(text)):
+        text = text[:start] + click.style(text[start:end], fg="yellow", bold=True) + text[end:]
+    return text

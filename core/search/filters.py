@@ -1,0 +1,119 @@
+"""What each `name:value` of a query asks of a session."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+from ..globs import FolderGlob
+from ..library import Library
+from ..model import Session
+from ..paths import comparable
+from ..sources.registry import SOURCES
+from ..text import fold
+from ..workspaces.filing import name_key, no_such_workspace
+from .dates import parse_moment
+from .query import Filter, QueryError
+
+Test = Callable[[Session], bool]
+FilesBySession = Callable[[], Iterable[tuple[int, str]]]
+"""Each session's key, and the paths that it touched, one to a line."""
+
+STATES: dict[str, Test] = {
+    "live": lambda session: session.live,
+    "missing": lambda session: session.state == "missing",
+    "kept": lambda session: session.state == "kept",
+    "unassigned": lambda session: not session.workspaces,
+    "unreachable": lambda session: session.state == "unreachable",
+}
+FIELDS = {"repo": "repository", "branch": "branch", "model": "model", "dir": "folder"}
+_ONE_PER_SESSION = ("source", *FIELDS)
+
+
+class Filters:
+    def __init__(self, library: Library, home: Path, files: FilesBySession) -> None:
+        self._library, self._home, self._files = library, home, files
+
+    def apply(self, filters: Sequence[Filter], among: Sequence[Session]) -> Sequence[Session]:
+        """All must hold, except that `repo:a repo:b` can only mean either."""
+        groups: dict[object, list[Test]] = {}
+        for each in filters:
+            test = self._test(each.name, each.value)
+            is_choice = each.name in _ONE_PER_SESSION and not each.negated
+            groups.setdefault(each.name if is_choice else each, []).append(
+                _opposite(test) if each.negated else test
+            )
+        for tests in groups.values():
+            among = list(filter(tests[0] if len(tests) == 1 else _either(tests), among))
+        return among
+
+    def _test(self, name: str, value: str) -> Test:
+        if name in FIELDS:
+            matches = cache(self._folder_test(value) if name == "dir" else _text_test(value))
+            return lambda session: bool(text := getattr(session, FIELDS[name])) and matches(text)
+        if name in ("since", "before"):
+            moment = parse_moment(value, datetime.now())
+            return lambda session: (session.updated_at >= moment) == (name == "since")
+        if name == "source":
+            sources = _choices(name, value, SOURCES)
+            return lambda session: session.source in sources
+        if name == "is":
+            return _either([STATES[state] for state in _choices(name, value, STATES)])
+        if name == "in":
+            names = self._workspace_names(value)
+            return lambda session: not names.isdisjoint(session.workspaces)
+        keys = self._touching(value)
+        return lambda session: session.key in keys
+
+    def _folder_test(self, value: str) -> Callable[[str], bool]:
+        if value.split("/")[0] in (".", ".."):
+            value = os.path.abspath(value)
+        if value.startswith("~") or comparable(value).startswith("/") or _is_glob(value):
+            return FolderGlob(value, self._home).matches
+        return lambda folder: fold(value).replace("\\", "/") in fold(comparable(folder))
+
+    def _workspace_names(self, value: str) -> set[str]:
+        key = name_key(value)
+        names = {name_key(each.name): each.name for each in self._library.workspaces}
+        if key in names:
+            return {names[key]}
+        if started := {name for other, name in names.items() if other.startswith(key)}:
+            return started
+        raise no_such_workspace(value, list(names.values()))
+
+    def _touching(self, value: str) -> set[int]:
+        wanted = comparable(value.removeprefix("./")).lower()
+        if not _is_glob(wanted):
+            return {key for key, paths in self._files() if wanted in paths.lower()}
+        matches = cache(lambda path: fnmatchcase(path.lower(), f"*{wanted}"))
+        return {key for key, paths in self._files() if any(map(matches, paths.split("\n")))}
+
+
+def _text_test(value: str) -> Callable[[str], bool]:
+    wanted = fold(value)
+    if _is_glob(wanted):
+        return lambda text: fnmatchcase(fold(text), wanted)
+    return lambda text: wanted in fold(text)
+
+
+def _is_glob(value: str) -> bool:
+    return "*" in value or "?" in value
+
+
+def _choices(name: str, value: str, known: Iterable[str]) -> list[str]:
+    """Those that start with the value, which may be half typed."""
+    if chosen := [each for each in known if each.startswith(value.lower())]:
+        return chosen
+    raise QueryError(f'{name}: takes {", ".join(known)}, and not "{value}".')
+
+
+def _either(tests: list[Test]) -> Test:
+    return lambda session: any(test(session) for test in tests)
+
+
+def _opposite(test: Test) -> Test:
+    return lambda session: not test(session)

@@ -1,0 +1,82 @@
+import threading
+
+from copilot_hangar.core.search.finder import Finder
+from support.screen import running
+from support.world import event, exchange, lines
+
+FILLER = b"".join(exchange(f"Question {n}", f"Answer {n}") for n in range(60))
+
+
+async def test_content_matches_join_title_matches_with_a_snippet(world):
+    world.cli("Mentions it", answer="The apricot jam set well.", at="2026-05-01T00:00:00Z")
+    world.cli("Apricot harvest")
+    world.cli("Unrelated")
+    async with running() as app:
+        await app.type("/apric")
+        await app.lists("Apricot harvest", "Mentions it")
+        assert "The apricot jam set well." in app.main.sessions.render_line(3).text
+
+
+async def test_snippets_follow_the_scroll(world):
+    for number in range(40):
+        world.cli(f"Session {number}", answer=f"apricot number{number}x")
+    async with running(size=(140, 14)) as app:
+        await app.type("/apricot")
+        await app.press("enter", "G")
+        wanted = f"number{app.main.sessions.current.title.split()[1]}x"
+        await app.until(lambda: wanted in app.lines[-3][:80])
+
+
+async def test_the_preview_opens_at_the_match_and_keys_step_through_them(world):
+    thought = lines(event("assistant.message", content="", reasoningText="Third apricot"))
+    first, second = exchange("Q", "First apricot"), exchange("Second apricot")
+    world.cli("Long", more=FILLER + first + FILLER + second + FILLER + thought)
+    async with running() as app:
+        await app.type("/apricot")
+        await app.press("enter", "z")
+        await app.sees("First apricot")
+        for key, text in [("]", "Second"), ("]", "Third"), ("]", "First"), ("[", "Third")]:
+            await app.press(key)
+            await app.sees(f"{text} apricot")
+
+
+async def test_titles_do_not_wait_for_content_and_a_late_answer_is_dropped(world, monkeypatch):
+    world.cli("Apricot")
+    world.cli("Bilberry")
+    world.cli("Content only", answer="apricot")
+    release, by_content = threading.Event(), Finder.by_content
+    monkeypatch.setattr(Finder, "by_content", lambda *args: release.wait(20) and by_content(*args))
+    async with running() as app:
+        await app.type("/apricot")
+        await app.lists("Apricot")
+        await app.press("ctrl+u")
+        await app.type("bilberry")
+        await app.lists("Bilberry")
+        shown, show = [], app.main.sessions.show
+        app.main.sessions.show = lambda matches, *rest: (
+            shown.extend(matches.sessions) or show(matches, *rest)
+        )
+        release.set()
+        await app.main.settled()
+        assert {session.title for session in shown} == {"Bilberry"}
+
+
+async def test_filters_complete_and_a_bad_date_is_explained(world):
+    world.cli("Wanted", repository="contoso/api")
+    world.cli("Other")
+    async with running() as app:
+        await app.type("/rep")
+        await app.press("tab", "c", "tab")
+        await app.lists("Wanted")
+        assert app.main.top_bar.box.value == "repo:contoso/api"
+        await app.type(" since:soon")
+        await app.sees('"soon" is not a date')
+
+
+async def test_a_new_session_joins_an_open_search(world):
+    world.cli("Old", answer="apricot")
+    async with running() as app:
+        await app.type("/apricot")
+        await app.lists("Old")
+        world.cli("New", answer="apricot", at="2026-05-01T00:00:00Z")
+        await app.lists("New", "Old")

@@ -1,0 +1,150 @@
+"""Keeps the session list in step with the view and the filter box."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from textual.content import Content
+
+from ..core.errors import HangarError
+from ..core.library import Library, Shelf, View
+from ..core.model import Session
+from ..core.queries import scope
+from ..core.search.finder import Matches, joined
+from ..core.search.query import Query, parse_query
+from ..core.text import counted
+from ..core.workspaces.filing import Workspace
+from .latest import Latest
+
+if TYPE_CHECKING:
+    from .browser import Browser
+
+# Lets the title matches reach the screen first, and a burst of keys cost one search.
+_CONTENT_DELAY_SECONDS = 0.02
+
+
+class Request(NamedTuple):
+    library: Library
+    view: View
+    text: str
+
+    @property
+    def question(self) -> tuple[object, str]:
+        """What the user asked, whichever library answers it."""
+        return self.view.id if isinstance(self.view, Workspace) else self.view, self.text
+
+
+class Filtering:
+    """Title matches come at once and content matches join them. Late answers are dropped."""
+
+    def __init__(self, browser: Browser) -> None:
+        self._browser, self._finder = browser, browser.hangar.finder
+        self._titles, self._content, self._snippets = (Latest(browser) for _ in range(3))
+        self._request: Request | None = None
+        self._shown: Request | None = None
+        self.holds_cursor = True
+        """Whether the cursor stays on its session. Until the user moves it, it is on the best."""
+
+    def update(self) -> None:
+        browser, before = self._browser, self._request
+        request = Request(browser.library, browser.workspaces.view, browser.top_bar.box.value)
+        if request != before:
+            self._request = request
+            if before and request.question != before.question:
+                self.holds_cursor = False
+            self._titles.request(partial(self._match_titles, request))
+
+    def refresh(self) -> None:
+        self._request = self._request and self._request._replace(library=Library())
+        self.update()
+
+    async def finished(self) -> None:
+        await self._titles.finished()
+        await self._content.finished()
+
+    def fetch_snippets(self) -> None:
+        self._snippets.request(self._fetch_snippets)
+
+    async def _match_titles(self, request: Request) -> None:
+        query = parse_query(request.text)
+
+        def match() -> tuple[Sequence[Session], Matches]:
+            listed = scope(request.library, request.view, query)
+            among = self._finder.narrow(request.library, listed, query)
+            return among, self._finder.by_title(request.library, among, query)
+
+        try:
+            among, titles = await asyncio.to_thread(match)
+        except HangarError as error:
+            self._show(request, query, Matches(), [str(error)])
+            return
+        is_new_question = self._shown is None or self._shown.question != request.question
+        # Showing no rows, or fewer than a moment ago, would only make the list flicker.
+        if not query.terms or (titles.sessions and is_new_question):
+            self._show(request, query, titles, is_final=not query.terms)
+        if query.terms:
+            self._content.request(partial(self._match_content, request, query, among, titles))
+
+    async def _match_content(
+        self, request: Request, query: Query, among: Sequence[Session], titles: Matches
+    ) -> None:
+        def match() -> tuple[Matches, dict[str, str]]:
+            matches = joined(titles, self._finder.by_content(request.library, among, query))
+            return matches, self._finder.snippets(matches.sessions[:rows], matches)
+
+        rows = self._browser.sessions.size.height // 2 + 1
+        await asyncio.sleep(_CONTENT_DELAY_SECONDS)
+        if request is not self._request:
+            return
+        try:
+            matches, snippets = await asyncio.to_thread(match)
+        except HangarError as error:
+            matches, snippets = titles, {}
+            self._browser.warn([error])
+        self._show(request, query, matches, snippets=snippets)
+
+    async def _fetch_snippets(self) -> None:
+        pane = self._browser.sessions
+        matches, wanted = pane.matches, pane.rows_without_snippets()
+        with suppress(HangarError):  # The search itself has said so, or the next will.
+            snippets = await asyncio.to_thread(self._finder.snippets, wanted, matches)
+            if pane.matches is matches:
+                pane.add_snippets(snippets)
+
+    def _show(
+        self,
+        request: Request,
+        query: Query,
+        matches: Matches,
+        why_empty: Sequence[str] = (),
+        snippets: dict[str, str] | None = None,
+        is_final: bool = True,
+    ) -> None:
+        if request is not self._request:
+            return
+        browser, view = self._browser, request.view
+        self._shown = request
+        why_empty = why_empty or self._why_empty(request)
+        browser.sessions.show(matches, self.holds_cursor, why_empty, bool(query.terms), snippets)
+        self.holds_cursor |= is_final and browser.has_refreshed
+        browser.sessions.border_title = Content(
+            view.name if isinstance(view, Workspace) else "Sessions"
+        )
+        total = len(scope(request.library, view, query))
+        found = f"{len(matches.sessions):,} of {total:,}"
+        browser.top_bar.show_count(found if request.text.strip() else counted(total, "session"))
+        browser.update_preview()
+
+    def _why_empty(self, request: Request) -> list[str]:
+        key = self._browser.key_for
+        if not self._browser.has_refreshed:
+            return ["Reading your history…"]
+        if request.text.strip():
+            return ["Nothing here matches.", f"Press {key('back')} to clear the filter."]
+        if isinstance(request.view, Workspace):
+            return ["Nothing is filed here yet.", f"In All, press {key('assign')} on a session."]
+        return ["Nothing is missing." if request.view is Shelf.MISSING else "No sessions."]
