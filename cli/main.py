@@ -21,6 +21,7 @@ _COMMANDS = {
     "recall": "searching.recall",
     "show": "sessions.show",
     "workspace": "workspaces.workspace",
+    "export": "exporting.export_sessions",
     "prune": "upkeep.prune",
     "index": "upkeep.index",
     "doctor": "doctor.doctor",

@@ -4,16 +4,28 @@ from __future__ import annotations
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from .errors import HangarError, Problem, StorageError, cause_of
 from .globs import checked_glob
 from .locations import make_private_folder, write_atomically
 from .sources.encodings import decode_text
 from .sources.registry import SOURCES
+
+Format = Literal["md", "json"]
+FORMATS: tuple[Format, ...] = ("md", "json")
+
+
+class ExportSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    folder: str = ""
+    formats: Annotated[tuple[Format, ...], Meta(min_length=1)] = FORMATS
+    interval: Annotated[float, Meta(ge=0, le=1e6)] = 5
+    """The fewest seconds between two runs of a continuous export."""
+    auto: bool = False
+    """Whether the app exports everything while it is open."""
 
 
 class Config(Struct, frozen=True):
@@ -22,6 +34,7 @@ class Config(Struct, frozen=True):
     """Action name to key, or to several keys separated by commas."""
     rerank: bool = False
     """Whether `hangar recall` re-ranks with the optional model."""
+    export: ExportSettings = ExportSettings()
     homes: list[str] = []
     """More home folders to read, such as another machine's."""
     roots: dict[str, list[str]] = {}

@@ -86,6 +86,14 @@ class Library:
                 return workspace
         raise no_such_workspace(name, [workspace.name for workspace in self.workspaces])
 
+    def workspace_names(self, typed: str) -> set[str]:
+        """The one with this name, or else those whose names begin so."""
+        key, names = name_key(typed), [workspace.name for workspace in self.workspaces]
+        exact = {name for name in names if name_key(name) == key}
+        if found := exact or {name for name in names if name_key(name).startswith(key)}:
+            return found
+        raise no_such_workspace(typed, names)
+
     def last_activity(self, workspace: Workspace) -> float:
         sessions = self.listed(workspace)
         return sessions[0].updated_at if sessions else workspace.created_at

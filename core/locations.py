@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from msgspec import Struct
 from platformdirs import PlatformDirs
@@ -53,13 +56,14 @@ def make_private_file(path: Path) -> None:
             return
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace a file whole or not at all, following a link and keeping its permissions."""
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """Replaces a file whole or not at all, following a link and keeping its permissions."""
     path = path.resolve()
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".hangar-", suffix=".tmp")
     try:
         with open(descriptor, "wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(descriptor)
         if path.exists():
@@ -67,3 +71,8 @@ def write_atomically(path: Path, content: bytes) -> None:
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with atomic_file(path) as file:
+        file.write(content)

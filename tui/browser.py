@@ -56,7 +56,6 @@ class Browser(Screen[None]):
         self._loader = Loader(hangar, self.post_message)
         self._reloading = Latest(self)
         self.filtering = Filtering(self)
-        self.filtering.holds_cursor = bool(self.library.sessions)
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
@@ -90,6 +89,9 @@ class Browser(Screen[None]):
     def hints(self) -> list[Hint]:
         """For the key bar."""
         return []
+
+    def library_settled(self) -> None:
+        """Called when a new library is on the screen."""
 
     def key_for(self, action: str) -> str:
         return keys.labels(action, self.key_overrides)[0]
@@ -133,8 +135,8 @@ class Browser(Screen[None]):
         self._reloading.request(self._reload)
 
     def on_progressed(self, message: Progressed) -> None:
-        if message.total >= _WORTH_A_PROGRESS_BAR:
-            self.top_bar.show_progress("Reading", message.done, message.total)
+        if not 0 < message.total < _WORTH_A_PROGRESS_BAR:
+            self.top_bar.show_progress(message.verb, message.done, message.total)
 
     def on_refreshed(self, message: Refreshed) -> None:
         self.top_bar.show_progress("", 0, 0)
@@ -178,6 +180,7 @@ class Browser(Screen[None]):
         self.filtering.refresh()
         await self.filtering.finished()
         if self.has_refreshed:
+            self.library_settled()
             start(self, partial(asyncio.to_thread, self.hangar.finder.prepare, self.library))
 
     def _show_welcome_if_empty(self) -> None:

@@ -46,8 +46,8 @@ class Filtering:
         self._titles, self._content, self._snippets = (Latest(browser) for _ in range(3))
         self._request: Request | None = None
         self._shown: Request | None = None
-        self.holds_cursor = True
-        """Whether the cursor stays on its session. Until the user moves it, it is on the best."""
+        self.holds_cursor = False
+        """Whether the cursor stays on its session. While results arrive, it is on the first."""
 
     def update(self) -> None:
         browser, before = self._browser, self._request

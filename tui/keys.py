@@ -42,6 +42,10 @@ GROUPS = {
         Action("secrets", "V", "Show secrets"),
     ),
     "Resume": (Action("copy", "c", "Copy /resume or a link"),),
+    "Export": (
+        Action("export", "e", "Export"),
+        Action("copy_markdown", "M", "Copy as Markdown"),
+    ),
     "Organise": (
         Action("assign", "a", "Assign to a workspace"),
         Action("unassign", "x", "Take out of this workspace"),

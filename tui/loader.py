@@ -24,6 +24,7 @@ class LibraryChanged(Message):
 class Progressed(Message):
     done: int
     total: int
+    verb: str = "Reading"
 
 
 @dataclass

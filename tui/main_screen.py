@@ -14,6 +14,7 @@ from ..core.model import Session
 from ..core.workspaces.filing import Workspace
 from . import keys
 from .browser import Browser
+from .exporting import Exporting
 from .filing import Filing
 from .key_bar import Hint
 from .resuming import Resuming
@@ -34,6 +35,10 @@ class MainScreen(Browser):
         super().__init__(hangar, key_overrides)
         self.filing = Filing(self)
         self.resuming = Resuming(self)
+        self.exporting = Exporting(self)
+
+    def library_settled(self) -> None:
+        self.exporting.autosave()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.is_empty:
@@ -69,6 +74,7 @@ class MainScreen(Browser):
             ("prune", "prune", self.library.listed(Shelf.MISSING)),
             ("details", "fold" if self.shows_details else "tools", on_session),
             ("zoom", "zoom", on_session and not is_zoomed),
+            ("export", "export", on_session or on_workspaces),
             ("mark", "mark", on_session and not is_zoomed),
             ("quit", "quit", True),
             ("help", "help", True),
@@ -141,6 +147,19 @@ class MainScreen(Browser):
     async def action_copy(self) -> None:
         if session := await self._current():
             self.resuming.copy_pointer(session)
+
+    async def action_copy_markdown(self) -> None:
+        if session := await self._current():
+            self.resuming.copy_markdown(session)
+
+    async def action_export(self) -> None:
+        if self.focused is not self.workspaces:
+            if sessions := await self._chosen():
+                await self.exporting.sessions(sessions)
+        elif self.workspace or self.workspaces.view is Shelf.ALL:
+            await self.exporting.workspace(self.workspace)
+        elif listed := self.library.listed(self.workspaces.view):
+            await self.exporting.sessions(listed)
 
     async def action_assign(self) -> None:
         if sessions := await self._chosen():

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -108,7 +109,7 @@ class _Refresher:
                 plan.vanished.append(entry)
             elif reachable != entry.reachable:
                 plan.flipped.append(entry._replace(reachable=reachable))
-        plan.to_read.sort(key=lambda job: -max(copy.modified for copy in job.copies))
+        plan.to_read.sort(key=lambda job: -min(job.copies, key=attrgetter("kind")).modified)
         return plan
 
     def run(self, progress: Progress) -> None:

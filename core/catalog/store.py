@@ -109,7 +109,7 @@ class CatalogStore:
         return self._sessions("WHERE revision > ?", after_revision)
 
     def newest_sessions(self, count: int) -> list[Session]:
-        return self._sessions("ORDER BY updated_at DESC LIMIT ?", count)
+        return self._sessions("ORDER BY updated_at DESC, key LIMIT ?", count)
 
     def stored_session(self, key: int) -> Session | None:
         """The session as it was last read, whether or not it can be reached now."""

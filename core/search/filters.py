@@ -15,7 +15,6 @@ from ..model import Session
 from ..paths import comparable
 from ..sources.registry import SOURCES
 from ..text import fold
-from ..workspaces.filing import name_key, no_such_workspace
 from .dates import parse_moment
 from .query import Filter, QueryError
 
@@ -64,7 +63,7 @@ class Filters:
         if name == "is":
             return _either([STATES[state] for state in _choices(name, value, STATES)])
         if name == "in":
-            names = self._workspace_names(value)
+            names = self._library.workspace_names(value)
             return lambda session: not names.isdisjoint(session.workspaces)
         keys = self._touching(value)
         return lambda session: session.key in keys
@@ -75,15 +74,6 @@ class Filters:
         if value.startswith("~") or comparable(value).startswith("/") or _is_glob(value):
             return FolderGlob(value, self._home).matches
         return lambda folder: fold(value).replace("\\", "/") in fold(comparable(folder))
-
-    def _workspace_names(self, value: str) -> set[str]:
-        key = name_key(value)
-        names = {name_key(each.name): each.name for each in self._library.workspaces}
-        if key in names:
-            return {names[key]}
-        if started := {name for other, name in names.items() if other.startswith(key)}:
-            return started
-        raise no_such_workspace(value, list(names.values()))
 
     def _touching(self, value: str) -> set[int]:
         wanted = comparable(value.removeprefix("./")).lower()

@@ -9,10 +9,11 @@ from .dialog import Dialog
 
 
 class Ask(Dialog[str]):
-    hint = "⏎ save · esc cancel"
-
-    def __init__(self, heading: str, value: str = "", placeholder: str = "") -> None:
+    def __init__(
+        self, heading: str, value: str = "", placeholder: str = "", verb: str = "save"
+    ) -> None:
         super().__init__(heading)
+        self.hint = f"⏎ {verb} · esc cancel"
         self._value, self._placeholder = value, placeholder
 
     def compose_body(self) -> ComposeResult:

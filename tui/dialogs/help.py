@@ -35,9 +35,10 @@ class Help(Dialog[None]):
             for title, actions in {**keys.GROUPS, "Move": keys.MOVES}.items()
         ]
         sections.append(_section("Signs", _SIGNS))
+        half = len(sections) // 2
         with VerticalScroll(), Horizontal():
-            yield Static(Content("\n\n").join([*sections[:3], sections[-2]]))
-            yield Static(Content("\n\n").join([*sections[3:-2], sections[-1]]))
+            yield Static(Content("\n\n").join(sections[:half]))
+            yield Static(Content("\n\n").join(sections[half:]))
 
     def _keys_of(self, action: keys.Action) -> str:
         shown = " ".join(keys.labels(action.name, self._overrides))

@@ -1,0 +1,24 @@
+"""A first export of everything, a run with no change, and a run after one session grew."""
+
+import shutil
+
+from harness import History
+
+history = History.from_arguments(__doc__)
+folder = history.home / "exported"
+shutil.rmtree(folder, ignore_errors=True)
+history.output("hangar", "index")
+export = ("hangar", "export", "--to", str(folder))
+print("first export: {:.1f} s, peak {:.0f} MB".format(*history.seconds_and_peak(*export)))
+again, refresh = (
+    min(history.seconds(*each) for _ in range(5)) for each in (export, ("hangar", "index"))
+)
+print(f"with no change: {again:.2f} s; a refresh alone {refresh:.2f} s")
+log = next(history.home.glob(".copilot/session-state/*/events.jsonl"))
+original = log.read_bytes()
+try:
+    log.write_bytes(original + b'{"type": "user.message", "data": {"content": "One more"}}\n')
+    print(f"after one session grew: {history.seconds(*export):.1f} s")
+finally:
+    log.write_bytes(original)
+    shutil.rmtree(folder)

@@ -1,0 +1,92 @@
+"""`hangar export`."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from ..core.config import FORMATS, Format
+from ..core.errors import HangarError
+from ..core.export.exporter import ExportReport, Target, export
+from ..core.export.schedule import Schedule
+from ..core.export.selection import select
+from ..core.hangar import Hangar
+from .context import (
+    QueryCommand,
+    no_redact_option,
+    no_refresh_option,
+    refreshed_hangar,
+    report_refresh,
+    warn_about_workspaces,
+    workspace_option,
+)
+from .output import progress_line, say, warn
+
+
+def _formats(context: click.Context, option: click.Parameter, text: str | None) -> list[Format]:
+    named = set() if text is None else {each.strip().lower() for each in text.split(",")}
+    if not named.issubset(FORMATS):
+        raise click.BadParameter("give md, json, or both with a comma between")
+    return [each for each in FORMATS if each in named]
+
+
+@click.command("export", cls=QueryCommand)
+@click.argument("query", nargs=-1)
+@click.option("--to", "folder", type=Path, metavar="DIR", help="Default: from config.toml.")
+@workspace_option
+@click.option("--format", "formats", callback=_formats, metavar="md,json", help="Default: both.")
+@click.option("--watch", is_flag=True, help="Go on exporting as history changes.")
+@no_redact_option
+@no_refresh_option
+def export_sessions(
+    query: tuple[str, ...],
+    folder: Path | None,
+    workspace: str | None,
+    formats: list[Format],
+    watch: bool,
+    no_redact: bool,
+) -> None:
+    """Write history to Markdown and JSON files."""
+    hangar = refreshed_hangar()
+    settings = hangar.config.export
+    if folder is None and not settings.folder:
+        raise click.UsageError("Give --to DIR, or set `folder` under [export] in config.toml.")
+    folder = folder.expanduser() if folder else hangar.home.expand(settings.folder)
+    target = Target(folder, formats or settings.formats, redacted=not no_redact)
+
+    def run() -> ExportReport:
+        with progress_line("Exporting") as progress:
+            report = export(hangar, select(hangar, " ".join(query), workspace), target, progress)
+        warn_about_workspaces(hangar)
+        warn(report.warnings)
+        return report
+
+    schedule = Schedule()
+    with schedule.running():
+        click.echo(run())
+    if watch:
+        say("Watching for changes. Press Ctrl+C to stop.")
+        with suppress(KeyboardInterrupt):
+            _watch(hangar, schedule, run)
+
+
+def _watch(hangar: Hangar, schedule: Schedule, run: Callable[[], ExportReport]) -> None:
+    from ..core.watching import Watcher
+
+    with Watcher(hangar) as watcher:
+        while True:
+            time.sleep(schedule.seconds_to_wait(hangar.config.export.interval))
+            try:
+                report_refresh(watcher.refresh(lambda done, total: None))
+                with schedule.running():
+                    report = run()
+            except HangarError as error:  # The disk may have room, or be back, by the next run.
+                warn([error])
+            else:
+                if report.written or report.removed:
+                    click.echo(report)
+            watcher.wait()

@@ -1,0 +1,1 @@
+"""Writing history to Markdown and JSON files, in the forms that Copilot Scribe uses."""

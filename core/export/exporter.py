@@ -1,0 +1,291 @@
+"""One run of an export: writes what changed, and streams the combined files.
+
+A session that has not changed is not read again. Its part of the new combined files is copied from
+the last ones.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+import msgspec
+from msgspec import Struct
+
+from ..catalog.refresh import Progress
+from ..catalog.store import FORMAT as READERS_VERSION
+from ..config import FORMATS, Format
+from ..errors import StorageError, cause_of
+from ..hangar import WAIT_SECONDS, Hangar
+from ..json_output import VERSION, session_json
+from ..locking import try_lock
+from ..model import Session
+from ..text import counted
+from ..times import iso_utc
+from . import markdown, names
+from .folder import Exported, ExportFolder
+from .selection import Selection
+
+LAYOUT_VERSION = 1
+"""Raise this when the Markdown or the JSON changes, so that sessions are written again."""
+
+Slice = tuple[IO[bytes], int, int]
+
+
+class Target(Struct, frozen=True):
+    folder: Path
+    formats: Sequence[Format] = FORMATS
+    redacted: bool = True
+
+
+@dataclass
+class ExportReport:
+    folder: Path
+    sessions: int = 0
+    written: int = 0
+    removed: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        what = counted(self.sessions, "session")
+        if not (self.written or self.removed):
+            return f"{self.folder} is up to date, with {what}."
+        removed = f", removed {self.removed:,} outdated" if self.removed else ""
+        return f"Exported {what} to {self.folder}: wrote {counted(self.written, 'file')}{removed}."
+
+
+def export(
+    hangar: Hangar, selection: Selection, target: Target, progress: Progress
+) -> ExportReport:
+    tag = hashlib.sha256(bytes(target.folder.resolve())).hexdigest()[:12]
+    try:
+        with (
+            try_lock(hangar.catalog.path.with_name(f"export-{tag}.lock"), WAIT_SECONDS) as locked,
+            ExitStack() as open_files,
+        ):
+            if not locked:
+                raise StorageError(f"{target.folder}: another Hangar is exporting there.")
+            folder = ExportFolder(target.folder)
+            try:
+                report = _Run(hangar, selection, target, folder, open_files).write(progress)
+            except BaseException:
+                with suppress(OSError):
+                    folder.save()
+                raise
+            open_files.close()  # Windows cannot remove a file that is open.
+            folder.finish()
+    except OSError as error:
+        cause = "not a folder" if isinstance(error, FileExistsError) else cause_of(error)
+        raise StorageError(f"{target.folder}: {cause}. Earlier exports are whole.") from error
+    report.written, report.removed = folder.written, folder.removed
+    report.warnings += [
+        f"{target.folder / name}: edited, so left in place" for name in folder.spared
+    ]
+    return report
+
+
+class _Run:
+    def __init__(
+        self,
+        hangar: Hangar,
+        selection: Selection,
+        target: Target,
+        folder: ExportFolder,
+        open_files: ExitStack,
+    ) -> None:
+        self._hangar, self._selection, self._target = hangar, selection, target
+        self._folder, self._record, self._open_files = folder, folder.record, open_files
+        self._report = ExportReport(target.folder)
+        self._spool: IO[bytes] | None = None
+        self._previous: dict[str, IO[bytes] | None] = {}
+        self._fresh: dict[str, dict[str, Slice]] = {}
+
+    def write(self, progress: Progress) -> ExportReport:
+        due = [session for session in self._selection.sessions if self._is_due(session)]
+        for done, session in enumerate(due):
+            progress(done, len(due))
+            self._render(session)
+        exported = [each for each in self._selection.sessions if each.id in self._record.sessions]
+        self._report.sessions = len(exported)
+        for session in exported:
+            self._record.sessions[session.id].workspace = self._selection.workspace
+        self._tidy_outsiders()
+        selection = Selection(exported, self._selection.heading)
+        digest = self._combined_digest(selection)
+        is_there = self._folder.names.issuperset(self._record.combined.values())
+        if (digest != self._record.combined_digest or not is_there) and (
+            exported or self._record.combined
+        ):
+            self._write_combined(selection, progress)
+            self._record.combined_digest = digest
+        return self._report
+
+    def _version_of(self, session: Session) -> str:
+        inputs = (LAYOUT_VERSION, READERS_VERSION, self._target.redacted, session.version)
+        return _digest(msgspec.json.encode([inputs, session_json(session)]))
+
+    def _is_due(self, session: Session) -> bool:
+        before = self._record.sessions.get(session.id)
+        if before is None or before.version != self._version_of(session):
+            return True
+        return "md" in self._target.formats and before.file not in self._folder.names
+
+    def _render(self, listed: Session) -> None:
+        """Write a session's own file, and put its parts of the combined files aside."""
+        session, transcript = self._hangar.read(listed, self._target.redacted)
+        before = self._record.sessions.get(session.id)
+        if not transcript.messages:
+            if listed.turns:
+                self._report.warnings.append(
+                    f"{session.short_id} cannot be read now, and was skipped"
+                )
+            return
+        as_json = session_json(session, transcript) | {"workspace": session.folder}
+        parts = {"json": msgspec.json.format(msgspec.json.encode(as_json), indent=2)}
+        now = Exported(self._version_of(listed), _digest(parts["json"]), len(transcript.messages))
+        if before:
+            now.file, now.places = before.file, before.places if before.digest == now.digest else {}
+        if "md" in self._target.formats:
+            parts["md"] = markdown.session_markdown(session, transcript).encode()
+            # From the listed title, so that not even --no-redact puts a secret in a name.
+            digest = _digest(session.id.encode() + parts["md"])
+            now.file = names.session_file(session.created_at, listed.title, digest)
+            self._folder.put(now.file, parts["md"])
+            if before and not (transcript.problems and now.messages < before.messages):
+                self._folder.retire(before.file * (before.file != now.file))
+        self._record.sessions[session.id] = now
+        self._fresh[session.id] = {
+            each: self._set_aside(parts[each]) for each in self._target.formats
+        }
+
+    def _set_aside(self, content: bytes) -> Slice:
+        if self._spool is None:
+            spool = tempfile.TemporaryFile(dir=self._folder.path)  # noqa: SIM115
+            self._spool = self._open_files.enter_context(spool)
+        start = self._spool.seek(0, 2)
+        return self._spool, start, self._spool.write(content)
+
+    def _tidy_outsiders(self) -> None:
+        """Take back what has left an exported workspace. What has vanished stays."""
+        if not self._selection.workspace:
+            return
+        members = {session.id for session in self._selection.sessions}
+        sessions, others = self._hangar.library().by_id, 0
+        for session_id, before in list(self._record.sessions.items()):
+            if session_id in members:
+                continue
+            if before.workspace != self._selection.workspace:
+                others += before.file in self._folder.names
+            elif (
+                session_id in sessions
+                and sessions[session_id].state == "ok"
+                and sessions[session_id].turns
+            ):
+                self._folder.retire(self._record.sessions.pop(session_id).file)
+        if others:
+            outsiders = counted(others, "session")
+            self._report.warnings.append(
+                f"{self._folder.path} also holds {outsiders} from other exports"
+            )
+
+    def _combined_digest(self, selection: Selection) -> str:
+        parts = [self._record.sessions[session.id].digest for session in selection.sessions]
+        settings = (LAYOUT_VERSION, sorted(self._target.formats), selection.heading)
+        return _digest(msgspec.json.encode([settings, parts]))
+
+    def _write_combined(self, selection: Selection, progress: Progress) -> None:
+        for done, session in enumerate(selection.sessions):
+            if not self._slices(session):  # The last combined files are gone, or were edited.
+                progress(done, len(selection.sessions))
+                self._render(session)
+        selection = Selection(
+            [each for each in selection.sessions if self._slices(each)], selection.heading
+        )
+        at = time.time()
+        while any(names.combined_file(at, each) in self._folder.names for each in FORMATS):
+            at += 1
+        places: dict[str, dict[str, tuple[int, int]]] = {each.id: {} for each in selection.sessions}
+        written = {str(each): names.combined_file(at, each) for each in self._target.formats}
+        for extension, name in written.items():
+            self._folder.retire(name)  # Should its twin fail, the next run clears it away.
+            self._folder.stream(name, self._combined(selection, extension, at, places))
+        holds_the_only_export = any(
+            before.places
+            and before.file not in self._folder.names
+            and self._has_vanished(session_id)
+            for session_id, before in self._record.sessions.items()
+            if session_id not in places
+        )
+        if not holds_the_only_export:
+            for name in self._record.combined.values():
+                self._folder.retire(name)
+        self._record.combined = written
+        for session_id, before in self._record.sessions.items():
+            before.places = places.get(session_id, {})
+
+    def _has_vanished(self, session_id: str) -> bool:
+        session = self._hangar.library().by_id.get(session_id)
+        return session is None or session.state in ("missing", "unreachable") or not session.turns
+
+    def _combined(
+        self,
+        selection: Selection,
+        extension: str,
+        at: float,
+        places: dict[str, dict[str, tuple[int, int]]],
+    ) -> Iterator[bytes]:
+        sessions = selection.sessions
+        if extension == "md":
+            groups = [
+                (name, [(each, self._record.sessions[each.id].messages) for each in members])
+                for name, members in selection.groups()
+            ]
+            sessions = list(
+                {each.id: each for _, members in groups for each, _ in members}.values()
+            )
+            opening, closing = markdown.contents(selection.heading, groups).encode(), b""
+        else:
+            head = {"version": VERSION, "exportedAt": iso_utc(at)}
+            head |= {"sessionCount": len(sessions), "total": len(sessions)}
+            opening, closing = msgspec.json.encode(head)[:-1] + b',"sessions":[', b"\n]}\n"
+        yield opening
+        position = len(opening)
+        for number, session in enumerate(sessions):
+            gap = markdown.separator(session) if extension == "md" else ",\n" if number else "\n"
+            file, start, length = self._slices(session)[extension]
+            file.seek(start)
+            yield gap.encode() + file.read(length)
+            places[session.id][extension] = (position + len(gap), length)
+            position += len(gap) + length
+        yield closing
+
+    def _slices(self, session: Session) -> dict[str, Slice]:
+        """Where to copy a session's parts from. Empty unless every format has one."""
+        if session.id in self._fresh:
+            return self._fresh[session.id]
+        places = self._record.sessions[session.id].places
+        found: dict[str, Slice] = {}
+        for extension in self._target.formats:
+            if extension not in places or not (file := self._previous_file(extension)):
+                return {}
+            found[extension] = (file, *places[extension])
+        return found
+
+    def _previous_file(self, extension: str) -> IO[bytes] | None:
+        if extension not in self._previous:
+            name = self._record.combined.get(extension, "")
+            file = (
+                (self._folder.path / name).open("rb") if self._folder.is_untouched(name) else None
+            )
+            self._previous[extension] = file and self._open_files.enter_context(file)
+        return self._previous[extension]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

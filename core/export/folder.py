@@ -1,0 +1,124 @@
+"""An export folder, and its record of which files are Hangar's to replace."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ..errors import StorageError
+from ..locations import atomic_file, write_atomically
+
+RECORD_NAME = ".hangar-export.json"
+RECORD_VERSION = 1
+
+
+class Exported(Struct, omit_defaults=True):
+    """One session, as it was last exported."""
+
+    version: str
+    """Of everything that went into it. While this holds, the session need not be read."""
+    digest: str
+    """Of what came out."""
+    messages: int
+    workspace: int = 0
+    """The id of the workspace that was being exported, if one was."""
+    file: str = ""
+    places: dict[str, tuple[int, int]] = {}
+    """By format, its start and length in the combined file."""
+
+
+class Record(Struct):
+    version: int = RECORD_VERSION
+    files: dict[str, str] = {}
+    """The SHA-256 of each file that Hangar wrote."""
+    sessions: dict[str, Exported] = {}
+    combined: dict[str, str] = {}
+    """By format, the name of the latest combined file."""
+    combined_digest: str = ""
+    obsolete: list[str] = []
+
+
+class _Versioned(Struct):
+    version: int
+
+
+class ExportFolder:
+    def __init__(self, path: Path) -> None:
+        path.mkdir(parents=True, exist_ok=True)
+        self.path = path
+        self.names = set(os.listdir(path))
+        self.written = self.removed = 0
+        self.spared: list[str] = []
+        """Files that were due to go, but which the user has edited."""
+        self._saved = (path / RECORD_NAME).read_bytes() if RECORD_NAME in self.names else b""
+        self.record = self._decode(self._saved)
+
+    def is_untouched(self, name: str) -> bool:
+        """Whether Hangar wrote this file, and it is still as it was written."""
+        if name not in self.names or name not in self.record.files:
+            return False
+        return (
+            not (self.path / name).is_symlink() and self._digest_of(name) == self.record.files[name]
+        )
+
+    def put(self, name: str, content: bytes) -> None:
+        """Write a file whose name holds its hash. One that is there already is left alone."""
+        if name not in self.names:
+            self.stream(name, [content])
+        elif self._digest_of(name) == (digest := hashlib.sha256(content).hexdigest()):
+            self.record.files[name] = digest  # Written by a run that was cut short.
+
+    def stream(self, name: str, pieces: Iterable[bytes]) -> None:
+        digest = hashlib.sha256()
+        with atomic_file(self.path / name) as file:
+            for piece in pieces:
+                digest.update(piece)
+                file.write(piece)
+        self.names.add(name)
+        self.record.files[name] = digest.hexdigest()
+        self.written += 1
+
+    def retire(self, name: str) -> None:
+        """Have a file removed, once what replaces it is on record."""
+        if name:
+            self.record.obsolete.append(name)
+
+    def finish(self) -> None:
+        self.save()
+        current = {each.file for each in self.record.sessions.values()}
+        for name in set(self.record.obsolete) - current - set(self.record.combined.values()):
+            if self.is_untouched(name):
+                (self.path / name).unlink()
+                self.removed += 1
+            elif name in self.names:
+                self.spared.append(name)
+            self.record.files.pop(name, None)
+        self.record.obsolete.clear()
+        self.save()
+
+    def save(self) -> None:
+        encoded = msgspec.json.encode(self.record)
+        if encoded != self._saved and self.record != Record():
+            write_atomically(self.path / RECORD_NAME, encoded)
+            self._saved = encoded
+
+    def _digest_of(self, name: str) -> str | None:
+        if not (self.path / name).is_file():
+            return None
+        with (self.path / name).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def _decode(self, content: bytes) -> Record:
+        try:
+            if msgspec.json.decode(content, type=_Versioned).version > RECORD_VERSION:
+                raise StorageError(
+                    f"{self.path}: exported by a newer release of Hangar; upgrade it."
+                )
+            return msgspec.json.decode(content, type=Record)
+        except (msgspec.DecodeError, UnicodeError):
+            return Record()  # Then no file here is known to be Hangar's, and none is removed.
