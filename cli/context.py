@@ -60,13 +60,17 @@ class QueryCommand(click.Command):
 
 def open_hangar(demo: bool = False) -> Hangar:
     context = click.get_current_context()
-    if demo or context.meta.get(_DEMO):
+    if demo or is_demo():
         from ..core.demo import demo_hangar
 
         return context.with_resource(demo_hangar())
     from ..core.hangar import Hangar
 
     return Hangar()
+
+
+def is_demo() -> bool:
+    return bool(click.get_current_context().meta.get(_DEMO))
 
 
 def wants_refresh() -> bool:

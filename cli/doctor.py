@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import click
+import msgspec
 
+from ..agent.install.installer import Installer
 from ..core.doctor import Checkup, RootReport, examine
 from ..core.text import counted, sanitise
 from .context import json_option, no_refresh_option, open_hangar, wants_refresh
@@ -26,10 +28,19 @@ def doctor(as_json: bool) -> None:
         for notice in refresh.notices:
             say(notice)
     checkup = examine(hangar, problems)
+    wiring = Installer(hangar).wiring()
     if as_json:
-        print_json(checkup)
-    else:
-        _print(checkup)
+        print_json({**msgspec.to_builtins(checkup), "agents": wiring})
+        return
+    _print(checkup)
+    click.secho("\nAgents", bold=True)
+    for each in wiring:
+        status = each.detail or ("installed" if each.installed else "not installed")
+        _line(
+            False if each.detail else each.installed or None, f"{each.what}: {status} ({each.path})"
+        )
+    if not wiring:
+        _line(None, "None was found.")
 
 
 def _print(checkup: Checkup) -> None:

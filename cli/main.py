@@ -25,6 +25,10 @@ _COMMANDS = {
     "prune": "upkeep.prune",
     "index": "upkeep.index",
     "doctor": "doctor.doctor",
+    "install": "agents.install",
+    "uninstall": "agents.uninstall",
+    "mcp": "agents.mcp",
+    "hook": "agents.hook",
 }
 
 

@@ -84,13 +84,14 @@ def delete(name: str, yes: bool) -> None:
 @workspace.command("set")
 @name_argument
 @click.option("--keep/--no-keep", default=None, help="Keep copies of its conversations.")
+@click.option("--private/--no-private", default=None, help="Hide it from other sessions' agents.")
 @yes_option
 @no_refresh_option
-def set_options(name: str, keep: bool | None, yes: bool) -> None:
+def set_options(name: str, keep: bool | None, private: bool | None, yes: bool) -> None:
     """Change a workspace's options."""
-    if keep is None:
-        raise click.UsageError("Give --keep or --no-keep.")
-    change_with_consent(refreshed_hangar(), lambda workspaces: workspaces.set_keep(name, keep), yes)
+    if keep is None and private is None:
+        raise click.UsageError("Give --keep, --no-keep, --private or --no-private.")
+    change_with_consent(refreshed_hangar(), lambda each: each.set_options(name, keep, private), yes)
 
 
 @workspace.command()

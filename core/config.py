@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from .errors import HangarError, Problem, StorageError, cause_of
 from .globs import checked_glob
 from .locations import make_private_folder, write_atomically
+from .shells import Shell
 from .sources.encodings import decode_text
 from .sources.registry import SOURCES
 
@@ -34,6 +35,10 @@ class Config(Struct, frozen=True):
     """Action name to key, or to several keys separated by commas."""
     rerank: bool = False
     """Whether `hangar recall` re-ranks with the optional model."""
+    shell: Shell | None = None
+    """The one that commands are quoted for. None works it out."""
+    resume: dict[str, list[str]] = {}
+    """By source, the arguments that resume a session, with {id}, {folder} and {link}."""
     export: ExportSettings = ExportSettings()
     homes: list[str] = []
     """More home folders to read, such as another machine's."""
@@ -71,7 +76,7 @@ def load_config(path: Path) -> tuple[Config, list[Problem]]:
 def _check(config: Config) -> None:
     for glob in config.exclude or ():
         checked_glob(glob)
-    for name in config.roots.keys() - SOURCES.keys():
+    for name in {*config.roots, *config.resume} - SOURCES.keys():
         raise HangarError(f"there is no source `{name}`, only {', '.join(SOURCES)}")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from operator import attrgetter
@@ -99,19 +99,7 @@ class Library:
         return sessions[0].updated_at if sessions else workspace.created_at
 
     def find(self, id_or_prefix: str) -> Session:
-        if id_or_prefix in self.by_id:
-            return self.by_id[id_or_prefix]
-        shown = one_line(sanitise(id_or_prefix))
-        if len(shown) < MIN_ID_LENGTH:
-            raise NotFoundError(f'"{shown}" is too short: give at least four characters of an id.')
-        found = self.with_id_prefix(shown)
-        if not found:
-            raise NotFoundError(f'No session has an id that starts with "{shown}".')
-        if len(found) > 1:
-            lines = [f"  {each.id}  {each.title}" for each in found[:_CANDIDATES_SHOWN]]
-            lines += ["  …"] * (len(found) > _CANDIDATES_SHOWN)
-            raise AmbiguousIdError("\n".join([f'"{shown}" fits {len(found)} sessions:', *lines]))
-        return found[0]
+        return self.by_id.get(id_or_prefix) or find_session(self.sessions, id_or_prefix)
 
     def labelled(self, text: str) -> set[int]:
         """The keys of sessions that have this in what the user called them."""
@@ -121,14 +109,6 @@ class Library:
 
     def _labels(self) -> Iterable[tuple[str, list[Session]]]:
         return ((workspace.name, self.listed(workspace)) for workspace in self.workspaces)
-
-    def with_id_prefix(self, prefix: str) -> list[Session]:
-        spellings = (prefix, prefix.lower())
-        return [
-            session
-            for session in self.sessions
-            if session.id.startswith(spellings) or session.short_id.startswith(spellings)
-        ]
 
     @cached_property
     def _views(self) -> dict[Shelf | str, list[Session]]:
@@ -185,6 +165,23 @@ class Library:
             return True
         is_gone = session.state == "missing" and not session.has_text
         return is_gone and (not session.turns or session.id in self._filing.dismissed)
+
+
+def find_session(sessions: Sequence[Session], id_or_prefix: str) -> Session:
+    shown = one_line(sanitise(id_or_prefix))
+    spellings = (shown, shown.lower())
+    found = [s for s in sessions if s.id.startswith(spellings) or s.short_id.startswith(spellings)]
+    found = [session for session in found if session.id == id_or_prefix] or found
+    if len(shown) < MIN_ID_LENGTH:
+        raise NotFoundError(f'"{shown}" is too short: give at least four characters of an id.')
+    if not found:
+        raise NotFoundError(f'No session has an id that starts with "{shown}".')
+    if len(found) > 1:
+        lines = [f"  {each.id}  {each.title}" for each in found[:_CANDIDATES_SHOWN]]
+        lines += ["  …"] * (len(found) > _CANDIDATES_SHOWN)
+        heading = f'"{shown}" fits {len(found)} sessions; give more of the id:'
+        raise AmbiguousIdError("\n".join([heading, *lines]))
+    return found[0]
 
 
 def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:

@@ -37,6 +37,8 @@ def scope(library: Library, view: View, query: Query) -> list[Session]:
 class Queries:
     def __init__(self, hangar: Hangar) -> None:
         self._hangar, self._finder = hangar, hangar.finder
+        self.rebuilds_index = True
+        """Off for callers that must never wait for that."""
 
     def select(
         self,
@@ -110,6 +112,8 @@ class Queries:
         try:
             return run()
         except TextIndexError:
+            if not self.rebuilds_index:
+                raise
             self._hangar.refresh()
             return run()
 

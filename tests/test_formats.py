@@ -27,6 +27,8 @@ def test_each_version_of_the_database(world, version):
     def assert_whole():
         assert world.workspaces().items() >= {("Contoso", 2), ("Café 日本", 1)}
         assert world.sessions("-w", "Café 日本")[0]["title"] == "Postgres upgrade: plan"
+        if version >= 3:
+            assert world.json("workspace", "list")["workspaces"][1]["private"] is True
         if version >= 2:
             kept = world.show("88ff4348")
             assert kept["state"] == "kept"

@@ -43,7 +43,10 @@ class Filing(Flows):
         self.change(lambda workspaces: workspaces.unassign(workspace.name, sessions))
 
     def toggle_keep(self, workspace: Workspace) -> None:
-        self.change(lambda workspaces: workspaces.set_keep(workspace.name, not workspace.keep))
+        self.change(lambda each: each.set_options(workspace.name, keep=not workspace.keep))
+
+    def toggle_private(self, workspace: Workspace) -> None:
+        self.change(lambda each: each.set_options(workspace.name, private=not workspace.private))
 
     async def create(self) -> None:
         from .dialogs.ask import Ask

@@ -54,6 +54,7 @@ GROUPS = {
         Action("rename_workspace", "r", "Rename this workspace"),
         Action("delete_workspace", "d", "Delete this workspace"),
         Action("keep", "K", "Keep copies, or stop"),
+        Action("private", "P", "Make private, or open"),
         Action("prune", "p", "Prune missing sessions"),
         Action("undo", "u", "Undo"),
     ),

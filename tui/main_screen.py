@@ -64,6 +64,7 @@ class MainScreen(Browser):
             ("rename_workspace", "rename", on_workspaces and in_workspace),
             ("delete_workspace", "delete", on_workspaces and in_workspace),
             ("keep", "keep", on_workspaces and in_workspace),
+            ("private", "private", on_workspaces and in_workspace),
             ("copy", f"copy {copies}", on_session),
             ("assign", "assign", on_session),
             ("unassign", "take out", on_session and in_workspace),
@@ -185,6 +186,10 @@ class MainScreen(Browser):
     def action_keep(self) -> None:
         if workspace := self._workspace_to("keep copies of"):
             self.filing.toggle_keep(workspace)
+
+    def action_private(self) -> None:
+        if workspace := self._workspace_to("make private"):
+            self.filing.toggle_private(workspace)
 
     async def action_prune(self) -> None:
         await self.filing.prune(self.workspace)

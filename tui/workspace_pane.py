@@ -49,8 +49,8 @@ class WorkspacePane(RowList[View | None]):
         count = len(self._counted.listed(row)) if self._counted else None
         figure = "" if count is None else f" {count:,}"
         name = row.value if isinstance(row, Shelf) else row.name
-        if isinstance(row, Workspace) and row.keep:
-            figure = f" ◆{figure}"
+        if isinstance(row, Workspace) and row.options:
+            figure = f" {'◆' * row.keep}{'⊘' * row.private}{figure}"
         style = ink.secondary if isinstance(row, Workspace) else Style()
         return [
             *column([Segment(name, style + Style(bold=row == self.current))], width - len(figure)),

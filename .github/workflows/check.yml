@@ -25,4 +25,4 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y tmux
       - if: runner.os == 'macOS'
         run: brew install tmux
-      - run: python scripts/check
+      - run: python scripts/check ${{ runner.os == 'Linux' && '--real' || '' }}

@@ -19,6 +19,8 @@ _OTHER_FORM, _COMPLETION, _TYPO = 0.7, 0.3, 0.3
 _ANY_MATCH = 0.05
 _LABEL_SCORE = 3.0
 _TURNS_COMPARED = 4
+_TURNS_RANKED = 5000
+_WORDS_COMPARED = 60
 
 
 class Meaning(Struct):
@@ -73,29 +75,16 @@ class FullText:
         query = Query.boolean_query([(Occur.Must, in_session), (Occur.Must, has_words)])
         return [self.exchange(at) for _, at in self.turns.search(query, count, count=False).hits]
 
-    def failed_turns(self, text: str, count: int) -> list[tuple[int, int]]:
-        """The key and number of turns in which something failed with most of these words."""
-        words = list(dict.fromkeys(spellings.tokens(text)))[:60]
-        terms = weighted_terms(turn_schema(), "failures", dict.fromkeys(words, 1.0))
-        most = max(1, round(len(words) * 0.6))
-        return self._turns_for(Query.boolean_query([(Occur.Should, t) for t in terms], most), count)
-
-    def turns_with(self, text: str, count: int) -> list[tuple[int, int]]:
-        """The key and number of turns that hold all of these words."""
-        terms = weighted_terms(turn_schema(), "text", dict.fromkeys(spellings.tokens(text), 1.0))
-        return self._turns_for(Query.boolean_query([(Occur.Must, each) for each in terms]), count)
+    def turn_scores(self, field: str, text: str, share: float) -> dict[int, float]:
+        """The sessions with a turn that has this share of the words in a field, by key."""
+        words = list(dict.fromkeys(spellings.tokens(text)))[:_WORDS_COMPARED]
+        terms = [(Occur.Should, Query.term_query(turn_schema(), field, w, "basic")) for w in words]
+        query = Query.boolean_query(terms, max(1, round(len(words) * share)))
+        return top_scores(self.turns, query, _TURNS_RANKED)
 
     def exchange(self, address: tantivy.DocAddress) -> Exchange:
         document = self.turns.doc(address)
         return Exchange.from_stored(document["turn"][0], document["stored"][0].decode())
-
-    def _turns_for(self, query: Query, count: int) -> list[tuple[int, int]]:
-        addresses = [address for _, address in self.turns.search(query, count, count=False).hits]
-        keys = self.turns.fast_field_values("key", addresses)
-        return [
-            (int(k or 0), self.turns.doc(at)["turn"][0])
-            for k, at in zip(keys, addresses, strict=True)
-        ]
 
     def _word(self, word: str, forgiving: bool, is_known: bool) -> Meaning:
         schema, queries = session_schema(), []

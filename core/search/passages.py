@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ..model import Message, ToolCall, Transcript
 from ..redaction import all_made_safe
-from .words import searchable
+from .words import searchable, spaced
 
 QUOTE_TAG = "hangar-history"
 """Hangar wraps what it tells an agent in this tag, so that it never recalls its own words."""
@@ -24,8 +24,9 @@ class Passage(Struct, frozen=True, array_like=True, gc=False):
     """Redacted: the prompt, the answer and the rest."""
     indexed: str | None
     """The same with its words made searchable, or None where that changes nothing."""
+    commands: str
     failures: str
-    """The output of what failed, made searchable."""
+    """The output of what failed. Both are made searchable."""
 
 
 class Exchange(Struct, frozen=True):
@@ -62,15 +63,19 @@ def turns_of(transcript: Transcript) -> Iterator[tuple[str, Message]]:
 def passages_of(transcript: Transcript) -> list[Passage]:
     passages = []
     for prompt, reply in turns_of(transcript):
-        rest = [reply.thinking, reply.error]
-        failures: list[str] = []
-        for call in reply.all_tool_calls():
-            rest += (call.command or "", *call.files)
+        calls = reply.all_tool_calls()
+        commands = "\n".join([call.command for call in calls if call.command])
+        rest, failures = [reply.thinking, reply.error], []
+        for call in calls:
+            rest += call.files
             if call.output and not is_hangars(call):
-                (failures if call.outcome == "failed" else rest).append(call.output)
-        passages.append(_passage(prompt, reply.content, rest, failures))
+                if call.outcome == "failed":
+                    failures.append(call.output)
+                else:
+                    rest.append(call.output)
+        passages.append(_passage(prompt, reply.content, rest, commands, "\n".join(failures)))
     for each in transcript.checkpoints:
-        passages.append(_passage("", f"{each.title}\n{each.summary}", [each.next_steps], []))
+        passages.append(_passage("", f"{each.title}\n{each.summary}", [each.next_steps]))
     return passages
 
 
@@ -79,9 +84,16 @@ def is_hangars(call: ToolCall) -> bool:
     return "hangar" in text and bool(_OWN_TOOL.search(text))
 
 
-def _passage(prompt: str, answer: str, rest: list[str], failures: list[str]) -> Passage:
-    parts = all_made_safe([prompt, answer, "\n".join(filter(None, rest))])
+def _passage(
+    prompt: str, answer: str, rest: list[str], commands: str = "", failures: str = ""
+) -> Passage:
+    """Failures were redacted when they were read."""
+    prompt, answer, others, commands = all_made_safe(
+        [prompt, answer, "\n".join(filter(None, rest)), commands]
+    )
+    parts = (prompt, answer, f"{others}\n{commands}".strip())
     stored = _PART_SEPARATOR.join(_QUOTED.sub("", p) if QUOTE_TAG in p else p for p in parts)
     indexed = searchable(stored)
-    # Failures were redacted when they were read.
-    return Passage(stored, None if indexed is stored else indexed, searchable("\n".join(failures)))
+    return Passage(
+        stored, None if indexed is stored else indexed, spaced(commands), spaced(failures)
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import pairwise
@@ -17,9 +18,9 @@ from .fulltext import FullText, any_of, top_scores, weighted_terms
 from .highlight import Highlighter
 from .passages import Exchange
 from .snippets import excerpt
-from .stop_words import STOP_WORDS
+from .stop_words import EVERYDAY_WORDS, STOP_WORDS
 from .text_index import session_schema, turn_schema
-from .words import is_unspaced
+from .words import is_unspaced, searchable
 
 _WHOLE_SESSION = 1.0
 _ABOUT = 0.6
@@ -28,6 +29,7 @@ _TIME_HINT = 1.0
 _OTHER_FORMS = 0.3
 _CANDIDATES = 300
 _MAX_WORDS = 40
+_TURNS_IMAGINED = 50  # Keeps a tiny history from making every word look common.
 
 
 class Recollection(Struct, frozen=True):
@@ -36,6 +38,10 @@ class Recollection(Struct, frozen=True):
     exchanges: list[Exchange]
     """Best first."""
     highlighter: Highlighter
+    coverage: float = 0
+    """The share of the question, weighted by rarity, that its title and best turn hold."""
+    coincidence: float = 1
+    """How many turns would hold those same words by chance."""
 
     def passage(self, length: int = 500, which: int = 0) -> str:
         """What was asked and what was answered, around the words of the question."""
@@ -87,10 +93,34 @@ def recall(
         found = [each for each in among if period.closeness(each.created_at, each.updated_at) == 1]
     weights = {word: weight for family in families for word, weight in family.items()}
     marks = Highlighter(frozenset(weights))
-    return [
-        Recollection(session, score(session), text.best_exchanges(session.key, weights, 2), marks)
-        for session in sorted(found, key=score, reverse=True)[:limit]
-    ], len(found)
+
+    def recollection(session: Session) -> Recollection:
+        exchanges = text.best_exchanges(session.key, weights, 2)
+        evidence = "\n".join([session.name or "", *exchanges[0].parts]) if exchanges else ""
+        strength = _strength(text, dict(zip(words, families, strict=True)), evidence)
+        return Recollection(session, score(session), exchanges, marks, *strength)
+
+    return list(map(recollection, sorted(found, key=score, reverse=True)[:limit])), len(found)
+
+
+def _strength(
+    text: FullText, families: dict[str, dict[str, float]], evidence: str
+) -> tuple[float, float]:
+    """Coverage and coincidence. Words that any coding request has are evidence of nothing."""
+    present = set(spellings.tokens(searchable(evidence)))
+    turns = text.turns.num_docs
+    asked = held = 0.0
+    matched = 0
+    for word, family in families.items():
+        if word not in EVERYDAY_WORDS:
+            count = sum(text.turns.doc_freq("text", form) for form in family)
+            surprise = math.log((turns + _TURNS_IMAGINED) / (min(count, turns) + 1))
+            asked += surprise
+            if word in present or not present.isdisjoint(family):
+                held, matched = held + surprise, matched + 1
+    if matched < 2:
+        return 0, 1
+    return held / asked, (turns + _TURNS_IMAGINED) * math.exp(-held)
 
 
 def _family(text: FullText, word: str) -> dict[str, float]:

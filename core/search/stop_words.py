@@ -11,3 +11,14 @@ STOP_WORDS = frozenset(
     where whether which while who whom whose why will with would you your yours
     """.split()
 )
+
+EVERYDAY_WORDS = frozenset(
+    """
+    add ahead app better bug build change changes check code commit continue create done error
+    errors explain fail failed failing fails file files find fix fixed function go good help issue
+    keep know last let like line look looks make need new next ok okay problem project push remove
+    run running see show sure tell test tests thanks thing think time try update use used using
+    want way work working works write wrong yes
+    """.split()
+)
+"""Words of any request to a coding agent."""

@@ -49,7 +49,8 @@ def turn_schema() -> tantivy.Schema:
     builder.add_integer_field("turn", stored=True)
     builder.add_bytes_field("stored", stored=True, indexed=False)
     builder.add_text_field("text", tokenizer_name="words", index_option="freq")
-    builder.add_text_field("failures", tokenizer_name="words", index_option="freq")
+    builder.add_text_field("commands", tokenizer_name="words", index_option="basic")
+    builder.add_text_field("failures", tokenizer_name="words", index_option="basic")
     return builder.build()
 
 
@@ -106,6 +107,7 @@ class TextWriter:
                 turn.add_integer("turn", number)
                 turn.add_bytes("stored", passage.stored.encode())
                 turn.add_text("text", text)
+                turn.add_text("commands", passage.commands)
                 turn.add_text("failures", passage.failures)
                 self._turns.add_document(turn)
             self._sessions.add_document(whole)

@@ -163,6 +163,21 @@ class Pointer(Struct, frozen=True):
     advice: str = ""
 
 
+class McpConfig(Struct, frozen=True):
+    """An agent's file of MCP servers, and the entry that a server should have there."""
+
+    label: str
+    path: Path
+    section: str
+    entry: dict[str, object]
+
+
+def server_entry(command: Sequence[str], variables: Mapping[str, str]) -> dict[str, object]:
+    """The shape that most agents share."""
+    env = {"env": dict(variables)} if variables else {}
+    return {"command": command[0], "args": list(command[1:]), **env}
+
+
 class Source(ABC):
     """One agent. It lists and parses; the catalog decides what changed and which copy wins."""
 
@@ -173,6 +188,8 @@ class Source(ABC):
     """At most six characters, for a column."""
     speaker: str
     """Who answers, in a conversation."""
+    resume_command: Sequence[str] = ()
+    """With {id} for the session's. Empty if a session is opened by its link instead."""
 
     @abstractmethod
     def roots(self, home: Home) -> Iterable[Path]:
@@ -210,6 +227,12 @@ class Source(ABC):
 
     def awaited_files(self, copy: Copy) -> Iterable[str]:
         """Files that may appear beside this copy without changing any folder that was listed."""
+        return ()
+
+    def mcp_configs(
+        self, home: Home, command: Sequence[str], variables: Mapping[str, str]
+    ) -> Iterable[McpConfig]:
+        """Where to register a server that this command starts. Nothing if it is not installed."""
         return ()
 
     def short_id(self, session_id: str) -> str:

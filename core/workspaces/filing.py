@@ -19,11 +19,12 @@ class Workspace(Struct, frozen=True):
     name: str
     created_at: float
     keep: bool
+    private: bool
 
     @property
     def options(self) -> list[str]:
         """The names of those that are on."""
-        return [name for name in ("keep",) if getattr(self, name)]
+        return [name for name in ("keep", "private") if getattr(self, name)]
 
 
 class Assignment(Struct, frozen=True, gc=False):

@@ -42,4 +42,5 @@ MIGRATIONS = (
         content BLOB NOT NULL
     )
     """,
+    "ALTER TABLE workspaces ADD COLUMN private INTEGER NOT NULL DEFAULT 0",
 )

@@ -59,12 +59,20 @@ class Workspaces:
             )
             return _done(editor, f'Renamed "{name}" to "{new_name}".')
 
-    def set_keep(self, name: str, keep: bool) -> Change:
+    def set_options(
+        self, name: str, keep: bool | None = None, private: bool | None = None
+    ) -> Change:
+        """None leaves an option as it is."""
         with self._editing() as editor:
             workspace_id, name = _find(editor, name)
-            editor.update("workspaces", workspace_id, keep=keep)
-            verb = "keeps" if keep else "does not keep"
-            return _done(editor, f'"{name}" {verb} copies of its conversations.')
+            said = []
+            if keep is not None:
+                editor.update("workspaces", workspace_id, keep=keep)
+                said.append(f"{'keeps' if keep else 'does not keep'} copies of its conversations")
+            if private is not None:
+                editor.update("workspaces", workspace_id, private=private)
+                said.append(f"is {'private' if private else 'open to agents'}")
+            return _done(editor, f'"{name}" {", and ".join(said)}.')
 
     def delete(self, name: str) -> Change:
         with self._editing() as editor:

@@ -16,7 +16,8 @@ from .dialog import Dialog
 
 _SIGNS = (
     ("●", "Open in its agent now"),
-    ("◆", "Only Hangar's copy is left"),
+    ("◆", "Kept by Hangar"),
+    ("⊘", "Private"),
     ("?", "Cannot be read now"),
 )
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ...errors import Problem, cause_of
 from ...model import Session, Transcript
-from ..base import Copy, Findings, Home, Kind, Pointer, Root, Source
+from ..base import Copy, Findings, Home, Kind, McpConfig, Pointer, Root, Source, server_entry
 from ..sqlite import Databases
 from ..titles import real_title
 from . import store
@@ -24,11 +24,17 @@ def copilot_home(home: Home) -> Path:
     return home.folder("COPILOT_HOME", ".copilot")
 
 
+def copilot_config(home: Home, command: Sequence[str], variables: Mapping[str, str]) -> McpConfig:
+    entry = {"type": "local", **server_entry(command, variables), "tools": ["*"]}
+    return McpConfig("Copilot CLI", copilot_home(home) / "mcp-config.json", "mcpServers", entry)
+
+
 class CopilotCli(Source):
     name = "copilot"
     label = "Copilot CLI"
     tag = "CLI"
     speaker = "Copilot"
+    resume_command = ("copilot", "--resume={id}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         return [copilot_home(home)]
@@ -86,6 +92,12 @@ class CopilotCli(Source):
 
     def awaited_files(self, copy: Copy) -> Iterable[str]:
         return [os.path.join(os.path.dirname(copy.path), "events.jsonl")]
+
+    def mcp_configs(
+        self, home: Home, command: Sequence[str], variables: Mapping[str, str]
+    ) -> Iterable[McpConfig]:
+        if copilot_home(home).is_dir():
+            yield copilot_config(home, command, variables)
 
     def pointer(self, session: Session) -> Pointer:
         advice = "Paste it into Copilot CLI."

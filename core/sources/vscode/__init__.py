@@ -4,43 +4,24 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ...model import Session, Transcript
-from ..base import Copy, Findings, Home, Kind, Pointer, Root, Source
-from ..copilot import store
+from ..base import Copy, Findings, Home, Kind, McpConfig, Pointer, Root, Source, server_entry
+from ..copilot import copilot_config, store
 from ..copilot.events import read_events
 from ..sqlite import Databases
 from ..titles import real_title
 from .chat import read_chat
+from .places import profile_folders, user_folders, usual_user_folders
 from .windows import place_in_window
 
-EDITIONS = ("Code", "Code - Insiders", "VSCodium", "Code - OSS")
-_OTHER_DATA_FOLDERS = (
-    ".var/app/com.visualstudio.code/config/Code",
-    ".var/app/com.vscodium.codium/config/VSCodium",
-    "snap/code/current/.config/Code",
-    "snap/code-insiders/current/.config/Code - Insiders",
-    ".vscode-server/data",
-    ".vscode-server-insiders/data",
-    ".vscodium-server/data",
-)
 _EXTENSION_STORE = os.path.join("globalStorage", "github.copilot-chat", "session-store.db")
 _TRANSCRIPTS = os.path.join("GitHub.copilot-chat", "transcripts")
-
-
-def _settings_folders(home: Home) -> dict[str, Path]:
-    """By `sys.platform`. All are tried, because a home may come from another system."""
-    return {
-        "linux": home.folder("XDG_CONFIG_HOME", ".config"),
-        "darwin": home.path / "Library/Application Support",
-        "win32": home.folder("APPDATA", "AppData/Roaming"),
-    }
 
 
 class VsCode(Source):
@@ -50,20 +31,10 @@ class VsCode(Source):
     speaker = "Copilot"
 
     def roots(self, home: Home) -> Iterable[Path]:
-        parents = list(_settings_folders(home).values())
-        if moved := home.variables.get("VSCODE_APPDATA"):
-            parents.append(Path(moved))
-        folders = [parent / edition for parent in parents for edition in EDITIONS]
-        folders += [home.path / folder for folder in _OTHER_DATA_FOLDERS]
-        folders.append(home.folder("XDG_DATA_HOME", ".local/share") / "code-server")
-        if portable := home.variables.get("VSCODE_PORTABLE"):
-            folders.append(Path(portable, "user-data"))
-        return [folder / "User" for folder in folders]
+        return user_folders(home)
 
     def usual_roots(self, home: Home) -> Iterable[Path]:
-        folders = _settings_folders(home)
-        folder = folders.get(sys.platform, folders["linux"])
-        return [folder / edition / "User" for edition in EDITIONS[:3]]
+        return usual_user_folders(home)
 
     def scan(self, findings: Findings) -> None:
         user = findings.root.path
@@ -104,6 +75,16 @@ class VsCode(Source):
         # Other extensions keep large, busy trees beside these. Polling finds any new ones.
         yield os.path.join(root.path, "globalStorage", "emptyWindowChatSessions")
         yield from map(str, Path(root.path).glob("workspaceStorage/*/chatSessions"))
+
+    def mcp_configs(
+        self, home: Home, command: Sequence[str], variables: Mapping[str, str]
+    ) -> Iterable[McpConfig]:
+        entry = {"type": "stdio", **server_entry(command, variables)}
+        profiles = profile_folders(home)
+        for profile in profiles:
+            yield McpConfig(self.label, profile / "mcp.json", "servers", entry)
+        if profiles:  # Chats with the "Copilot" target read the CLI's file instead.
+            yield copilot_config(home, command, variables)
 
     def pointer(self, session: Session) -> Pointer:
         if session.link:

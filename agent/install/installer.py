@@ -1,0 +1,174 @@
+"""Installs, uninstalls, and reports what is wired up."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ...core.errors import StorageError, cause_of
+from ...core.hangar import Hangar
+from ...core.locations import make_private_folder, write_atomically
+from ...core.sources.base import McpConfig
+from .plan import OwnFile, Plan
+from .registration import Registration
+
+_PREDECESSOR = "copilot-workspaces is registered too, and its tools have the same names. Remove it"
+
+
+class Receipt(Struct):
+    """What installing brought into being, so that uninstalling removes that and no more."""
+
+    version: int = 1
+    files: dict[str, str] = {}
+    """The hash of each file of Hangar's own."""
+    created: set[str] = set()
+    """Folders and config files."""
+    sections: set[str] = set()
+    """Config files that had no section for servers."""
+
+
+class Outcome(Struct):
+    changes: list[str] = []
+    warnings: list[str] = []
+    failures: list[str] = []
+
+
+class Wiring(Struct):
+    path: str
+    what: str
+    installed: bool
+    detail: str = ""
+
+
+class Installer:
+    def __init__(self, hangar: Hangar, dry_run: bool = False) -> None:
+        self._plan, self._dry_run = Plan(hangar.home), dry_run
+        self._receipt_file = hangar.locations.data_folder / "installed.json"
+        self._receipt = Receipt()
+        with suppress(OSError, ValueError):
+            self._receipt = msgspec.json.decode(self._receipt_file.read_bytes(), type=Receipt)
+        self._outcome = Outcome()
+
+    @property
+    def finds_agents(self) -> bool:
+        return bool(self._plan.configs())
+
+    def install(self, auto_recall: bool) -> Outcome:
+        steps = [(each.path, partial(self._register, each)) for each in self._plan.configs()]
+        for file in self._plan.files():
+            if auto_recall or not file.is_hook or file.path.exists():
+                steps.append((file.path, partial(self._write_own, file)))
+        return self._run(steps)
+
+    def uninstall(self) -> Outcome:
+        steps = [(each.path, partial(self._unregister, each)) for each in self._plan.configs()]
+        planned = {str(file.path): _hash(file.content) for file in self._plan.files()}
+        for name in planned | self._receipt.files:
+            steps.append((Path(name), partial(self._remove_own, Path(name), planned.get(name))))
+        return self._run([*steps, (self._receipt_file, self._remove_empty_folders)])
+
+    def wiring(self) -> list[Wiring]:
+        found = []
+        for config in self._plan.configs():
+            try:
+                registration = Registration(config, _read(config.path))
+                is_there = registration.entry() is not None
+                is_stale = is_there and registration.added() != _read(config.path)
+                detail = "runs another copy of Hangar" if is_stale else ""
+                detail = _PREDECESSOR if registration.has_predecessor() else detail
+            except (OSError, ValueError) as error:
+                is_there, detail = False, cause_of(error)
+            found.append(Wiring(str(config.path), f"{config.label}'s MCP server", is_there, detail))
+        return found + [Wiring(str(f.path), f.what, f.path.is_file()) for f in self._plan.files()]
+
+    def _run(self, steps: Sequence[tuple[Path, Callable[[], None]]]) -> Outcome:
+        before = msgspec.json.encode(self._receipt, order="sorted")
+        for path, step in steps:
+            try:
+                step()
+            except (OSError, ValueError) as error:
+                self._outcome.failures.append(f"{path}: {cause_of(error)}; left alone")
+        if (
+            after := msgspec.json.encode(self._receipt, order="sorted")
+        ) != before and not self._dry_run:
+            try:
+                make_private_folder(self._receipt_file.parent)
+                write_atomically(self._receipt_file, after)
+            except OSError as error:
+                raise StorageError(f"{self._receipt_file}: {cause_of(error)}") from error
+        return self._outcome
+
+    def _register(self, config: McpConfig) -> None:
+        text = _read(config.path)
+        registration = Registration(config, text)
+        if registration.has_predecessor():
+            self._outcome.warnings.append(f"{config.path}: {_PREDECESSOR}")
+        if (added := registration.added()) != text:
+            self._write(config.path, added, f"add the server to {config.label}")
+            if text is None:
+                self._receipt.created.add(str(config.path))
+            if not registration.has_section():
+                self._receipt.sections.add(str(config.path))
+
+    def _unregister(self, config: McpConfig) -> None:
+        text, name = _read(config.path), str(config.path)
+        removed = Registration(config, text).removed(section_too=name in self._receipt.sections)
+        if text is not None and removed != text:
+            is_spent = name in self._receipt.created and not removed.strip("{} \r\n")
+            self._write(
+                config.path, None if is_spent else removed, f"take the server out of {config.label}"
+            )
+            self._receipt.created.discard(name)
+            self._receipt.sections.discard(name)
+
+    def _write_own(self, file: OwnFile) -> None:
+        text = _read(file.path)
+        if text not in (None, file.content) and _hash(text or "") != self._receipt.files.get(
+            str(file.path)
+        ):
+            self._outcome.warnings.append(f"{file.path}: not as Hangar wrote it; left alone")
+            return
+        if text != file.content:
+            self._write(file.path, file.content, f"write {file.what}")
+        self._receipt.files[str(file.path)] = _hash(file.content)
+
+    def _remove_own(self, path: Path, planned_hash: str | None) -> None:
+        text, written_hash = _read(path), self._receipt.files.pop(str(path), None)
+        if text is not None and _hash(text) in (written_hash, planned_hash):
+            self._write(path, None, "remove")
+        elif text is not None and written_hash:
+            self._outcome.warnings.append(f"{path}: edited since Hangar wrote it; left alone")
+
+    def _remove_empty_folders(self) -> None:
+        for name in sorted(self._receipt.created, reverse=True) if not self._dry_run else ():
+            with suppress(OSError):
+                Path(name).rmdir()
+                self._receipt.created.discard(name)
+
+    def _write(self, path: Path, text: str | None, action: str) -> None:
+        """None removes the file."""
+        if not self._dry_run and text is None:
+            path.unlink()
+        elif not self._dry_run and text is not None:
+            self._receipt.created.update(str(each) for each in path.parents if not each.exists())
+            make_private_folder(path.parent)
+            write_atomically(path, text.encode("utf-8", "surrogateescape"))
+        self._outcome.changes.append(f"{action}: {path}")
+
+
+def _read(path: Path) -> str | None:
+    """Text that encodes back to the very same bytes."""
+    try:
+        return path.read_bytes().decode("utf-8", "surrogateescape")
+    except FileNotFoundError:
+        return None
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogateescape")).hexdigest()

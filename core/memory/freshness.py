@@ -1,0 +1,39 @@
+"""Refreshing for a server, which must answer in time even while a first index is being built."""
+
+from __future__ import annotations
+
+import threading
+
+from ..errors import HangarError
+from ..hangar import Hangar
+
+
+class Freshness:
+    def __init__(self, hangar: Hangar) -> None:
+        self._hangar = hangar
+        self._lock = threading.Lock()
+        self._running: threading.Thread | None = None
+        self._caveat = ""
+
+    def refresh(self, patience_seconds: float) -> str:
+        """Returns a caveat for the answer, if the history may not all be there."""
+        with self._lock:
+            earlier = self._running
+        if earlier:  # It may have looked before the change that this caller cares about.
+            earlier.join(patience_seconds)
+        with self._lock:
+            if self._running is None or not self._running.is_alive():
+                self._running = threading.Thread(target=self._run, daemon=True)
+                self._running.start()
+            running = self._running
+        running.join(0 if running is earlier else patience_seconds)
+        return _STILL_INDEXING if running.is_alive() else self._caveat
+
+    def _run(self) -> None:
+        try:
+            self._caveat = _STILL_INDEXING * self._hangar.refresh(wait_seconds=5).postponed
+        except HangarError as error:
+            self._caveat = f"Hangar could not look for new history: {error}"
+
+
+_STILL_INDEXING = "Hangar is still indexing, so this may be incomplete. Try again in a moment."

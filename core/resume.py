@@ -1,0 +1,64 @@
+"""How to get back into a session: a command as a list of arguments, or a link."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from pathlib import Path
+
+from msgspec import Struct
+
+from .errors import HangarError
+from .hangar import Hangar
+from .model import Session
+from .shells import shell_line, users_shell
+from .sources.registry import SOURCES
+from .wording import source_label
+
+
+class Resumption(Struct, frozen=True):
+    arguments: list[str]
+    folder: str | None
+    """None to stay in the current one."""
+    line: str
+    """The same for the user's shell."""
+    in_terminal: bool
+    """False for a link, which another window opens."""
+    warnings: list[str]
+
+
+def resumption(hangar: Hangar, session: Session) -> Resumption:
+    """Raises HangarError, with the reason, for a session that must not be launched."""
+    source = SOURCES.get(session.source)
+    # Older releases of Copilot CLI would silently start a blank session under its id.
+    if source is None or not session.has_log or session.state == "kept":
+        raise HangarError(f"{session.title} has no log left, so it cannot be resumed.")
+    template = hangar.config.resume.get(source.name) or source.resume_command or _opener(hangar)
+    needs_link = any("{link}" in each for each in template)
+    if needs_link and not session.link:
+        raise HangarError(hangar.pointer(session).advice)
+    values = {"id": session.id, "folder": session.folder or ".", "link": session.link or ""}
+    arguments = [_filled(each, values) for each in template]
+    warnings = []
+    if session.live:
+        warnings.append(f"It is already open in {source_label(session)}.")
+    folder = None if needs_link else session.folder
+    if folder and not (Path(folder).is_absolute() and os.path.isdir(folder)):
+        warnings.append(f"Its folder {folder} is gone, so it resumes from the current one.")
+        folder = None
+    line = shell_line(arguments, folder, hangar.config.shell or users_shell(hangar.home.variables))
+    return Resumption(arguments, folder, line, not needs_link, warnings)
+
+
+def _opener(hangar: Hangar) -> list[str]:
+    if sys.platform == "win32" or hangar.home.variables.get("WSL_DISTRO_NAME"):
+        return ["rundll32.exe", "url.dll,FileProtocolHandler", "{link}"]
+    return ["open" if sys.platform == "darwin" else "xdg-open", "{link}"]
+
+
+def _filled(template: str, values: dict[str, str]) -> str:
+    argument = re.sub(r"\{(id|folder|link)\}", lambda name: values[name[1]], template)
+    if argument.startswith("-") and not template.startswith("-"):
+        raise HangarError(f'"{argument}" would be taken for an option, so it cannot be resumed.')
+    return argument

@@ -1,0 +1,140 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from copilot_hangar.agent.install import jsonc
+from support.world import contents, put
+
+USERS_FILES = [
+    b'{"SECTION": {"notes": {"command": "x"}}}',
+    b'{\n\t// Mine\n\t"SECTION": {\n\t\t"notes": {"url": "http://x/*y"}, /* } */\n\t},\n}\n',
+    b'\xef\xbb\xbf{\r\n  "SECTION": { // none yet\r\n  },\r\n  "inputs": [1, 2,]\r\n}',
+    b'{\n  "other": "caf\xe9"\n}\n',
+    b'{"SECTION": {}}',
+    b"{}",
+]
+
+
+@pytest.fixture
+def configs(world):
+    world.copilot.mkdir()
+    insiders = world.home / ".config/Code - Insiders/User"
+    for folder in (world.user / "profiles/abc", insiders):
+        folder.mkdir(parents=True)
+    editors = [world.user, world.user / "profiles/abc", insiders]
+    return {world.copilot / "mcp-config.json": "mcpServers"} | {
+        f / "mcp.json": "servers" for f in editors
+    }
+
+
+def test_it_registers_with_every_client_and_uninstall_leaves_no_trace(world, configs):
+    before = set(world.home.rglob("*"))
+    printed = world.run("install", "--auto-recall").stdout
+    for path, section in configs.items():
+        entry = json.loads(path.read_text())[section]["hangar"]
+        assert (os.path.isabs(entry["command"]), entry["args"][-1]) == (True, "mcp")
+        assert entry["type"] == ("stdio" if section == "servers" else "local")
+        assert entry["env"] == {"HANGAR_HOME": os.environ["HANGAR_HOME"]}
+        assert str(path) in printed
+    assert subprocess.check_output([entry["command"], *entry["args"][:-1], "--version"]).startswith(
+        b"hangar"
+    )
+    (instructions,) = world.home.rglob("*.instructions.md")
+    assert "applyTo: '**'" in instructions.read_text()
+    assert len(list(world.home.rglob("history.prompt.md"))) == 3
+    assert all(each["installed"] and not each["detail"] for each in world.json("doctor")["agents"])
+    world.run("uninstall")
+    assert set(world.home.rglob("*")) == before
+
+
+def test_twice_and_dry_run_change_nothing_and_hooks_need_asking_for(world, configs):
+    assert "Would add the server" in world.run("install", "--dry-run").stdout
+    assert contents(world.home) == {}
+    world.run("install")
+    installed = contents(world.home)
+    assert not (world.copilot / "hooks").exists()
+    assert world.run("install").stdout == "Nothing to change.\n"
+    world.run("uninstall", "--dry-run")
+    assert contents(world.home) == installed
+
+
+@pytest.mark.parametrize("template", USERS_FILES)
+def test_the_users_file_survives_byte_for_byte(world, configs, template):
+    originals = {
+        put(p, template.replace(b"SECTION", s.encode())): p.read_bytes() for p, s in configs.items()
+    }
+    world.run("install")
+    for path, original in originals.items():
+        edited = path.read_bytes()
+        assert jsonc.get(
+            edited.decode("latin-1").removeprefix("ï»¿"), [configs[path], "hangar", "args"]
+        )
+        shared = next(n for n, byte in enumerate(original) if edited[n] != byte)
+        assert edited.endswith(original[shared:])
+    world.run("uninstall")
+    assert {path: path.read_bytes() for path in originals} == originals
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ('{"a": 1, "hangar": 2}', '{"a": 1}'),
+        ('{"a": 1, "hangar": 2, "b": 3}', '{"a": 1, "b": 3}'),
+        ('{"a": 1, // note\n "hangar": 2}', '{"a": 1 // note\n }'),
+        ('{ // note\n "hangar": 2}', "{ // note\n }"),
+    ],
+)
+def test_an_entry_that_the_user_moved_is_still_removed_cleanly(text, left):
+    assert jsonc.remove(text, ["hangar"]) == left
+
+
+def test_a_moved_installation_is_renewed_and_the_users_additions_stay(world, configs):
+    path = put(
+        world.user / "mcp.json",
+        '{"servers": {"hangar": {"command": "/old/hangar", "args": ["mcp"], "cwd": "/x"}}}',
+    )
+    assert "another copy of Hangar" in world.run("doctor").stdout
+    world.run("install")
+    entry = json.loads(path.read_text())["servers"]["hangar"]
+    assert (entry["command"] != "/old/hangar", entry["cwd"]) == (True, "/x")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n"servers": {', "not valid JSON at line 2"),
+        ('{"servers": []}', "not an object"),
+        ("[]", "not an object"),
+        ('{"servers": {"hangar": {"command": "aircraft"}}}', "another server"),
+    ],
+)
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_a_file_that_cannot_be_edited_is_left_alone(world, configs, command, text, cause):
+    path = put(world.user / "mcp.json", text)
+    errors = world.run(command, code=1).stderr
+    assert f"{path}: " in errors
+    assert cause in errors
+    assert path.read_text() == text
+    assert (world.copilot / "mcp-config.json").exists() == (command == "install")
+
+
+def test_the_users_own_prompt_file_and_edits_are_kept(world, configs):
+    mine = put(world.user / "prompts/history.prompt.md", "Mine")
+    assert "left alone" in world.run("install").stderr
+    edited = put(world.copilot / "instructions/hangar.instructions.md", "Edited")
+    world.run("uninstall")
+    assert (mine.read_text(), edited.read_text()) == ("Mine", "Edited")
+
+
+def test_it_warns_about_copilot_workspaces(world, configs):
+    put(
+        world.copilot / "mcp-config.json",
+        '{"mcpServers": {"w": {"args": ["/x/copilot-workspaces/i.js"]}}}',
+    )
+    assert "same names" in world.run("install").stderr
+
+
+def test_with_no_agent_it_says_so(world):
+    assert "was found" in world.run("install", code=1).stderr
