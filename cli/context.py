@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from .completion import complete_names
 from .output import progress_line, say, warn
 
 if TYPE_CHECKING:
@@ -35,7 +36,9 @@ no_refresh_option = click.option(
     help="Use the cache as it is, without looking for changes.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-workspace_option = click.option("--workspace", "-w", metavar="W", help="Only this workspace.")
+workspace_option = click.option(
+    "--workspace", "-w", metavar="W", shell_complete=complete_names, help="Only this workspace."
+)
 no_redact_option = click.option("--no-redact", is_flag=True, help="Leave secrets in.")
 
 

@@ -25,6 +25,7 @@ def print_conversation(session: Session, transcript: Transcript) -> None:
         "Updated": local_time(session.updated_at),
         "Turns": str(session.turns),
         "Workspaces": ", ".join(session.workspaces),
+        "Note": session.note,
         "Checkpoint": session.checkpoint,
     }
     for name, value in facts.items():

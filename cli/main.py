@@ -20,6 +20,8 @@ _COMMANDS = {
     "search": "searching.search",
     "recall": "searching.recall",
     "show": "sessions.show",
+    "resume": "resuming.resume",
+    "label": "sessions.label",
     "workspace": "workspaces.workspace",
     "export": "exporting.export_sessions",
     "prune": "upkeep.prune",
@@ -28,6 +30,7 @@ _COMMANDS = {
     "install": "agents.install",
     "uninstall": "agents.uninstall",
     "mcp": "agents.mcp",
+    "completion": "completion.completion",
     "hook": "agents.hook",
 }
 

@@ -8,6 +8,8 @@ import click
 
 from ..core.json_output import session_json, sessions_document
 from ..core.model import Session
+from ..core.ordering import ORDERS, Order, in_order
+from .completion import id_argument
 from .context import (
     QueryCommand,
     json_option,
@@ -26,6 +28,7 @@ from .output import print_json, say, warn
 @workspace_option
 @click.option("--all", "everything", is_flag=True, help="Add missing and empty sessions.")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N sessions.")
+@click.option("--sort", type=click.Choice(ORDERS), default="recent", help="[default: recent]")
 @json_option
 @no_refresh_option
 def list_sessions(
@@ -33,6 +36,7 @@ def list_sessions(
     workspace: str | None,
     everything: bool,
     limit: int | None,
+    sort: Order,
     as_json: bool,
 ) -> None:
     """List sessions, newest first."""
@@ -43,11 +47,11 @@ def list_sessions(
         places = "".join(f"\n  {label}: {path}" for label, path in hangar.usual_places())
         say(f"No history found. Hangar looked in:{places}\nTo look around, run: hangar --demo")
     else:
-        print_listing(sessions, as_json, limit)
+        print_listing(in_order(sessions, sort), as_json, limit)
 
 
 @click.command()
-@click.argument("session_id", metavar="ID")
+@id_argument
 @json_option
 @no_redact_option
 @no_refresh_option
@@ -61,6 +65,19 @@ def show(session_id: str, as_json: bool, no_redact: bool) -> None:
         print_json(sessions_document([session_json(session, transcript)]))
     else:
         print_conversation(session, transcript)
+
+
+@click.command()
+@id_argument
+@click.option("--title", metavar="TEXT", help="Empty for the agent's own.")
+@click.option("--note", metavar="TEXT", help="Empty for none.")
+@no_refresh_option
+def label(session_id: str, title: str | None, note: str | None) -> None:
+    """Give a session your own title, or a note."""
+    if title is None and note is None:
+        raise click.UsageError("Give --title or --note.")
+    hangar = refreshed_hangar()
+    click.echo(hangar.workspaces.label(hangar.library().find(session_id), title, note).summary)
 
 
 def print_listing(sessions: Sequence[Session], as_json: bool, limit: int | None = None) -> None:

@@ -7,21 +7,25 @@ from collections.abc import Callable
 import click
 
 from ..core.errors import HangarError
+from ..core.globs import anchored
 from ..core.hangar import Hangar
 from ..core.json_output import workspaces_document
 from ..core.keeper import OnlyCopyError
+from ..core.launching import REOPENED, reopen
+from ..core.text import counted
 from ..core.times import local_time
 from ..core.workspaces.changes import Change
+from ..core.workspaces.rules import RULE_KINDS, Rule
+from ..core.workspaces.suggestions import suggest
 from ..core.workspaces.workspaces import Workspaces
+from .completion import ids_argument, name_argument
 from .context import json_option, no_refresh_option, refreshed_hangar
-from .output import can_ask, print_json, say
+from .output import can_ask, print_json, say, warn
 from .sessions import print_listing
 
-name_argument = click.argument("name", metavar="W")
 yes_option = click.option(
     "--yes", "-y", is_flag=True, help="Do not ask before dropping an only copy."
 )
-ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 
 
 @click.group()
@@ -99,8 +103,69 @@ def set_options(name: str, keep: bool | None, private: bool | None, yes: bool) -
 @json_option
 @no_refresh_option
 def show(name: str, as_json: bool) -> None:
-    """List a workspace's sessions."""
-    print_listing(refreshed_hangar().queries.select(workspace=name), as_json)
+    """Show where a workspace stands, and list its sessions."""
+    hangar = refreshed_hangar()
+    sessions = hangar.queries.select(workspace=name)
+    if not as_json:
+        from ..core.overview import overview
+        from .overview import print_overview
+
+        view = hangar.library().workspace(name)
+        print_overview(view.name, overview(hangar, hangar.library(), view))
+    print_listing(sessions, as_json)
+
+
+@workspace.command("open")
+@name_argument
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=REOPENED, metavar="N", help="How many."
+)
+@no_refresh_option
+def reopen_sessions(name: str, limit: int) -> None:
+    """Reopen the latest sessions in tmux or Windows Terminal, or print the commands."""
+    hangar = refreshed_hangar()
+    result = reopen(hangar, hangar.queries.select(workspace=name, with_missing=False), limit)
+    warn(result.warnings)
+    for line in (*(f"Opened {session.title}" for session in result.opened), *result.lines):
+        click.echo(line)
+    if not (result.opened or result.lines):
+        say("There is nothing to reopen.")
+
+
+@workspace.command()
+@name_argument
+@click.option("--folder", metavar="GLOB", multiple=True, help="Covers subfolders.")
+@click.option("--repo", metavar="GLOB", multiple=True, help="Such as contoso/*.")
+@click.option("--branch", metavar="GLOB", multiple=True, help="Such as release/*.")
+@click.option("--remove", is_flag=True, help="Remove the rule instead.")
+@yes_option
+@no_refresh_option
+def rule(name: str, remove: bool, yes: bool, **globs: tuple[str, ...]) -> None:
+    """Have matching sessions, past and future, belong to a workspace."""
+    globs["folder"] = tuple(map(anchored, globs["folder"]))
+    rules = [Rule(kind, glob.strip()) for kind in RULE_KINDS for glob in globs[kind]]
+    if not rules:
+        raise click.UsageError("Give --folder, --repo or --branch.")
+    hangar = refreshed_hangar()
+    added, removed = ([], rules) if remove else (rules, [])
+    change_with_consent(hangar, lambda each: each.change_rules(name, added, removed), yes)
+    click.echo(f"It holds {counted(len(hangar.queries.select(workspace=name)), 'session')}.")
+
+
+@workspace.command("suggest")
+@click.option("--accept", is_flag=True, help="Create them all, with their rules.")
+@no_refresh_option
+def suggest_workspaces(accept: bool) -> None:
+    """Propose workspaces for the unassigned sessions."""
+    hangar = refreshed_hangar()
+    suggestions = suggest(hangar.library_with_workspaces(), hangar.home.path)
+    for each in suggestions:
+        click.echo(f"{each.name}: {each.summary} ({', '.join(map(str, each.rules))})")
+    if not suggestions:
+        say("Nothing to suggest.")
+    elif accept:
+        wanted = [(each.name, each.rules) for each in suggestions]
+        click.echo(hangar.workspaces.create_with_rules(wanted).summary)
 
 
 @workspace.command()

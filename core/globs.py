@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -55,13 +56,13 @@ class FolderGlob:
             glob = literal_glob(str(home)) + glob[1:]
         spelled = comparable(glob)
         anywhere = [] if spelled.startswith("/") else ["**"]
-        self._parts = anywhere + [part for part in spelled.split("/") if part]
+        self.parts = anywhere + [part for part in spelled.split("/") if part]
 
     def matches(self, folder: str) -> bool:
         spelled = comparable(folder)
         names = [name for name in spelled.split("/") if name]
         reached = {0}  # How many of the names the parts so far can have used up.
-        for part in self._parts:
+        for part in self.parts:
             if part == "**":
                 reached = set(range(min(reached), len(names) + 1))
                 continue
@@ -74,3 +75,16 @@ class FolderGlob:
 
 def literal_glob(text: str) -> str:
     return re.sub(r"[*?[]", r"[\g<0>]", text)
+
+
+def longest_literal(glob: str) -> str:
+    """Text that whatever matches the glob must contain."""
+    return max(re.split(r"\[!?\]?[^\]]*\]|[*?/]", glob), key=len)
+
+
+def anchored(glob: str) -> str:
+    """`.` and `..` mean the current folder, as they do in the shell."""
+    first, _, rest = glob.replace("\\", "/").partition("/")
+    if first not in (".", ".."):
+        return glob
+    return os.path.normpath(os.path.join(literal_glob(os.getcwd()), first, rest))

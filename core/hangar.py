@@ -19,10 +19,11 @@ from .catalog.survey import Survey, survey
 from .config import Config, load_config
 from .errors import Problem, StorageError, cause_of
 from .keeper import Keeper
-from .library import Library, was_read_in_full
+from .library import Library, Surroundings, was_read_in_full
 from .liveness import live_ids, maybe_live
 from .locations import Locations
 from .model import Session, Transcript, rewrite_text
+from .paths import is_inside
 from .queries import Queries
 from .redaction import make_safe
 from .search.finder import Finder
@@ -55,6 +56,8 @@ class Hangar:
         self.queries = Queries(self)
         self.workspaces_error: StorageError | None = None
         """Why the last library has no workspaces. Sessions are listed all the same."""
+        self.is_demo = False
+        self._here = _project_folder(self.home)
         self._lock = threading.RLock()
         self._library = Library()
         self._library_inputs: tuple[Header, Filing, set[str], Config] | None = None
@@ -115,13 +118,12 @@ class Hangar:
     def library_as_if(self, filing: Filing) -> Library:
         """The sessions of the last library, under another filing."""
         with self._lock:
-            roots = self._header.roots
-            return Library(self._catalogued, filing, roots, self._root_paths(), self._live)
+            return Library(self._catalogued, filing, self._surroundings())
 
     def glimpse(self, count: int) -> Library:
         """Only the newest sessions, to fill the screen while the rest loads."""
         newest = self.catalog.newest(count)
-        return Library(newest, self._filing(), current_roots=self._root_paths())
+        return Library(newest, self._filing(), self._surroundings())
 
     def library_with_workspaces(self) -> Library:
         """The library, for work that would go wrong if the workspaces could not be read."""
@@ -142,7 +144,7 @@ class Hangar:
         with Databases() as databases:
             stored = read_best(copies, databases).transcript
         transcript = rewrite_text(stored, make_safe if redacted else sanitise)
-        if not redacted and transcript.title:
+        if not redacted and transcript.title and not session.is_retitled:
             session = replace(session, name=one_line(transcript.title))
         return session, transcript
 
@@ -196,5 +198,15 @@ class Hangar:
         self.workspaces_error = None
         return filing
 
-    def _root_paths(self) -> set[str]:
-        return {root.path for root in self.roots}
+    def _surroundings(self) -> Surroundings:
+        paths = {root.path for root in self.roots}
+        return Surroundings(self._header.roots, paths, self._live, self.home.path, self._here)
+
+
+def _project_folder(home: Home) -> str | None:
+    """The current folder, unless it has gone, or everything lies inside it."""
+    try:
+        here = os.getcwd()
+    except OSError:
+        return None
+    return None if is_inside(str(home.path), here) else here

@@ -51,7 +51,7 @@ def session_json(session: Session, transcript: Transcript | None = None) -> Json
         "updatedAt": iso_utc(session.updated_at),
         "turns": session.turns,
         "workspaces": list(session.workspaces),
-        **_known(checkpoint=session.checkpoint),
+        **_known(checkpoint=session.checkpoint, note=session.note),
     }
     if transcript is not None:
         fields["messages"] = [_message_json(message) for message in transcript.messages]

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from functools import cached_property
 from operator import attrgetter
+from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from .catalog.survey import RootStatus
-from .errors import AmbiguousIdError, NotFoundError
+from .ids import find_session
 from .model import Session, State
+from .paths import is_inside
 from .search.highlight import Highlighter
 from .search.words import words
 from .sources.base import Root
 from .sources.registry import short_id
-from .text import one_line, sanitise
 from .times import DAY
 from .workspaces.filing import Assignment, Filing, Workspace, name_key, no_such_workspace
-
-MIN_ID_LENGTH = 4
-_CANDIDATES_SHOWN = 10
+from .workspaces.rules import Rule, rule_book
 
 
 class Shelf(Enum):
@@ -31,9 +31,21 @@ class Shelf(Enum):
     ALL = "All"
     UNASSIGNED = "Unassigned"
     MISSING = "Missing"
+    HERE = "This folder"
 
 
 View = Shelf | Workspace
+
+
+class Surroundings(Struct, frozen=True):
+    """What is true of this machine and this process."""
+
+    roots: Mapping[Root, RootStatus] = {}
+    current_roots: Collection[str] = ()
+    live: Collection[str] = ()
+    home: Path = Path()
+    here: str | None = None
+    """The current folder, if it could be a project's."""
 
 
 class Library:
@@ -41,34 +53,38 @@ class Library:
         self,
         catalogued: Iterable[Session] = (),
         filing: Filing | None = None,
-        roots: Mapping[Root, RootStatus] | None = None,
-        current_roots: Collection[str] = (),
-        live: Collection[str] = (),
+        surroundings: Surroundings | None = None,
     ) -> None:
         self._filing = filing = filing or Filing()
-        self._roots = roots or {}
-        self._live = live
+        self._around = around = surroundings or Surroundings()
+        self._rule_book = rule_book(filing.rules, around.home)
         self.workspaces = filing.workspaces
-        self.by_id = {session.id: session for session in catalogued}
-        for session in list(self.by_id.values()):
-            if session.state == "kept" and session.id not in filing.kept:
-                self.by_id[session.id] = replace(session, state="unreachable")
-            elif session.root not in current_roots:
-                self.by_id[session.id] = session.out_of_reach()
-            elif session.live != (session.id in live):
-                self.by_id[session.id] = replace(session, live=not session.live)
-        self._file_sessions()
-        for session in list(self.by_id.values()):
-            if self._is_hidden(session, current_roots):
-                del self.by_id[session.id]
+        self._names = {workspace.id: workspace.name for workspace in self.workspaces}
+        self._places = {workspace.id: place for place, workspace in enumerate(self.workspaces)}
+        self._assigned: dict[str, list[Assignment]] = {}
+        for assignment in filing.assignments:
+            self._assigned.setdefault(assignment.session_id, []).append(assignment)
+        known = {session.id: session for session in catalogued}
+        for session_id in self._assigned.keys() - known.keys():
+            known[session_id] = self._remembered(self._assigned[session_id][0])
+        joined = (self._filed(self._as_it_stands(session)) for session in known.values())
+        self.by_id = {session.id: session for session in joined if not self._is_hidden(session)}
+        for label in filing.labels:
+            if session := self.by_id.get(label.session_id):
+                named = {"name": label.title or session.name, "is_retitled": bool(label.title)}
+                self.by_id[session.id] = replace(session, note=label.note, **named)
         self.sessions = sorted(self.by_id.values(), key=attrgetter("updated_at"), reverse=True)
         """Newest first, with those that no view lists."""
+
+    @property
+    def shelves(self) -> list[Shelf]:
+        return [shelf for shelf in Shelf if shelf is not Shelf.HERE or self.listed(shelf)]
 
     def listed(self, view: View) -> list[Session]:
         return self._views.get(view if isinstance(view, Shelf) else view.name, [])
 
     def live(self) -> list[Session]:
-        return [self.by_id[each] for each in self._live if each in self.by_id]
+        return [self.by_id[each] for each in self._around.live if each in self.by_id]
 
     def to_keep(self) -> list[Session]:
         """The sessions of the workspaces that keep copies."""
@@ -78,6 +94,16 @@ class Library:
     def missing(self, workspace: Workspace | None = None) -> list[Session]:
         """What a prune would remove."""
         return [each for each in self.listed(workspace or Shelf.MISSING) if each.state == "missing"]
+
+    def rules(self, view: View) -> list[Rule]:
+        workspace_id = view.id if isinstance(view, Workspace) else None
+        return [rule for rule in self._filing.rules if rule.workspace_id == workspace_id]
+
+    def reasons(self, session: Session) -> dict[str, str]:
+        """Why the session is in each of its workspaces."""
+        reasons = {each.workspace_id: f"rule: {each}" for each in self._rules_for(session)}
+        reasons |= {each.workspace_id: "assigned" for each in self._assigned.get(session.id, ())}
+        return {name: reasons[id_] for id_, name in self._names.items() if id_ in reasons}
 
     def workspace(self, name: str) -> Workspace:
         key = name_key(name)
@@ -108,12 +134,20 @@ class Library:
         return {session.key for sessions in found for session in sessions}
 
     def _labels(self) -> Iterable[tuple[str, list[Session]]]:
-        return ((workspace.name, self.listed(workspace)) for workspace in self.workspaces)
+        for workspace in self.workspaces:
+            yield workspace.name, self.listed(workspace)
+        for label in self._filing.labels:
+            if label.session_id in self.by_id:
+                yield f"{label.title}\n{label.note}", [self.by_id[label.session_id]]
 
     @cached_property
     def _views(self) -> dict[Shelf | str, list[Session]]:
         present = [each for each in self.sessions if each.turns and each.state != "missing"]
+        here = self._around.here
+        folders = {each.folder for each in present} if here else set()
+        nearby = {folder for folder in folders if here and folder and is_inside(folder, here)}
         views: dict[Shelf | str, list[Session]] = {
+            Shelf.HERE: [each for each in present if each.folder in nearby] if nearby else [],
             Shelf.ALL: present,
             Shelf.UNASSIGNED: [each for each in present if not each.workspaces],
             Shelf.MISSING: [
@@ -128,16 +162,35 @@ class Library:
                 views.setdefault(name, []).append(session)
         return views
 
-    def _file_sessions(self) -> None:
-        order = {workspace.id: position for position, workspace in enumerate(self.workspaces)}
-        known = (each for each in self._filing.assignments if each.workspace_id in order)
-        for assignment in sorted(known, key=lambda each: order[each.workspace_id]):
-            session = self.by_id.get(assignment.session_id) or self._remembered(assignment)
-            if assignment.seen and session.state == "ok" and not (session.has_log or session.turns):
-                # Only its empty folder is left, which alone would pass for an unused session.
-                session = replace(session, state="missing", name=assignment.title)
-            name = self.workspaces[order[assignment.workspace_id]].name
-            self.by_id[session.id] = replace(session, workspaces=(*session.workspaces, name))
+    def _as_it_stands(self, session: Session) -> Session:
+        """With what has changed around it since it was catalogued."""
+        if not session.key:
+            return session
+        if session.state == "kept" and session.id not in self._filing.kept:
+            return replace(session, state="unreachable")
+        if session.root not in self._around.current_roots:
+            return session.out_of_reach()
+        if session.live != (session.id in self._around.live):
+            return replace(session, live=not session.live)
+        return session
+
+    def _filed(self, session: Session) -> Session:
+        assignments = self._assigned.get(session.id, [])
+        rules = self._rules_for(session) if session.turns and self._filing.rules else ()
+        if not assignments and not rules:
+            return session
+        if session.state == "ok" and not (session.has_log or session.turns) and assignments[0].seen:
+            # Only its empty folder is left, which alone would pass for an unused session.
+            session = replace(session, state="missing", name=assignments[0].title)
+        ids = {each.workspace_id for each in assignments} | {each.workspace_id for each in rules}
+        ordered = sorted(ids & self._names.keys(), key=self._places.__getitem__)
+        return replace(session, workspaces=tuple([self._names[each] for each in ordered]))
+
+    def _rules_for(self, session: Session) -> list[Rule]:
+        if session.state == "missing" and session.id in self._filing.dismissed:
+            return []
+        matching, removals = self._rule_book.matching(session), self._filing.removals
+        return [rule for rule in matching if (rule.workspace_id, session.id) not in removals]
 
     def _remembered(self, assignment: Assignment) -> Session:
         """A session of which nothing is known but what its workspace noted."""
@@ -155,33 +208,16 @@ class Library:
     def _state_of_absent(self, assignment: Assignment) -> State:
         if not assignment.seen and time.time() - assignment.assigned_at < DAY:
             return "ok"
-        was_read = was_read_in_full(self._roots, assignment.source, assignment.root)
+        was_read = was_read_in_full(self._around.roots, assignment.source, assignment.root)
         return "missing" if was_read else "unreachable"
 
-    def _is_hidden(self, session: Session, current_roots: Collection[str]) -> bool:
+    def _is_hidden(self, session: Session) -> bool:
         if session.state == "excluded" or session.workspaces:
             return session.state == "excluded"
-        if session.root not in current_roots:
+        if session.root not in self._around.current_roots:
             return True
         is_gone = session.state == "missing" and not session.has_text
         return is_gone and (not session.turns or session.id in self._filing.dismissed)
-
-
-def find_session(sessions: Sequence[Session], id_or_prefix: str) -> Session:
-    shown = one_line(sanitise(id_or_prefix))
-    spellings = (shown, shown.lower())
-    found = [s for s in sessions if s.id.startswith(spellings) or s.short_id.startswith(spellings)]
-    found = [session for session in found if session.id == id_or_prefix] or found
-    if len(shown) < MIN_ID_LENGTH:
-        raise NotFoundError(f'"{shown}" is too short: give at least four characters of an id.')
-    if not found:
-        raise NotFoundError(f'No session has an id that starts with "{shown}".')
-    if len(found) > 1:
-        lines = [f"  {each.id}  {each.title}" for each in found[:_CANDIDATES_SHOWN]]
-        lines += ["  …"] * (len(found) > _CANDIDATES_SHOWN)
-        heading = f'"{shown}" fits {len(found)} sessions; give more of the id:'
-        raise AmbiguousIdError("\n".join([heading, *lines]))
-    return found[0]
 
 
 def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:

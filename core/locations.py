@@ -34,6 +34,10 @@ class Locations(Struct, frozen=True):
         return self.config_folder / "config.toml"
 
     @property
+    def last_view_file(self) -> Path:
+        return self.data_folder / "last-view.json"
+
+    @property
     def workspaces_file(self) -> Path:
         return self.data_folder / "workspaces.db"
 

@@ -120,6 +120,9 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     window: str | None = None
     problems: tuple[Problem, ...] = ()
     workspaces: tuple[str, ...] = ()
+    note: str = ""
+    is_retitled: bool = False
+    """Whether `name` is the one that the user gave it in Hangar."""
 
     @property
     def title(self) -> str:

@@ -16,6 +16,8 @@ from .shells import shell_line, users_shell
 from .sources.registry import SOURCES
 from .wording import source_label
 
+_PLAIN_ID = re.compile(r"\w[\w.-]*")
+
 
 class Resumption(Struct, frozen=True):
     arguments: list[str]
@@ -32,12 +34,25 @@ def resumption(hangar: Hangar, session: Session) -> Resumption:
     """Raises HangarError, with the reason, for a session that must not be launched."""
     source = SOURCES.get(session.source)
     # Older releases of Copilot CLI would silently start a blank session under its id.
-    if source is None or not session.has_log or session.state == "kept":
+    logs = [
+        copy for copy in hangar.catalog.copies(session) if copy.is_log and _has_content(copy.path)
+    ]
+    if source is None or not logs:
         raise HangarError(f"{session.title} has no log left, so it cannot be resumed.")
     template = hangar.config.resume.get(source.name) or source.resume_command or _opener(hangar)
     needs_link = any("{link}" in each for each in template)
     if needs_link and not session.link:
         raise HangarError(hangar.pointer(session).advice)
+    if (
+        not needs_link
+        and source.name not in hangar.config.resume
+        and not any(log.root.is_local for log in logs)
+    ):
+        raise HangarError(f"{session.title} is in {session.root}, so resume it on that system.")
+    if not _PLAIN_ID.fullmatch(
+        session.id
+    ):  # Windows would give a .cmd file's arguments to a shell.
+        raise HangarError(f"{session.title} has an id that no agent writes, so it is not launched.")
     values = {"id": session.id, "folder": session.folder or ".", "link": session.link or ""}
     arguments = [_filled(each, values) for each in template]
     warnings = []
@@ -58,7 +73,11 @@ def _opener(hangar: Hangar) -> list[str]:
 
 
 def _filled(template: str, values: dict[str, str]) -> str:
-    argument = re.sub(r"\{(id|folder|link)\}", lambda name: values[name[1]], template)
-    if argument.startswith("-") and not template.startswith("-"):
-        raise HangarError(f'"{argument}" would be taken for an option, so it cannot be resumed.')
-    return argument
+    return re.sub(r"\{(id|folder|link)\}", lambda name: values[name[1]], template)
+
+
+def _has_content(path: str) -> bool:
+    try:
+        return os.path.getsize(path) > 0
+    except OSError:
+        return False

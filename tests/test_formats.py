@@ -27,6 +27,10 @@ def test_each_version_of_the_database(world, version):
     def assert_whole():
         assert world.workspaces().items() >= {("Contoso", 2), ("Café 日本", 1)}
         assert world.sessions("-w", "Café 日本")[0]["title"] == "Postgres upgrade: plan"
+        if version >= 4:
+            labelled = world.show("10338c87")
+            assert (labelled["title"], labelled["note"]) == ("My title", "My note")
+            assert "repo contoso/*" in world.run("workspace", "show", "Contoso").stdout
         if version >= 3:
             assert world.json("workspace", "list")["workspaces"][1]["private"] is True
         if version >= 2:

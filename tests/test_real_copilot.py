@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -53,3 +55,26 @@ def test_it_files_its_own_session_and_recalls_a_vscode_chat(world, drive):
     assert world.ids("-w", "Contoso") == [session_id]
     assert "hangar-history" not in json.dumps(world.show(session_id))
     assert session_id not in world.ids("multiply")
+
+
+def test_resuming_brings_the_earlier_turns_back(world, drive, tmp_path, monkeypatch):
+    session_id, _ = drive(
+        {"turns": [{"prompt": "Remember quince.", "steps": [{"text": "Noted: quince."}]}]}
+    )
+    command = ["copilot", "--resume={id}", "--prompt=Which fruit?", "--allow-all-tools"]
+    world.configure(f"[resume]\ncopilot = {json.dumps(command)}")
+    log = tmp_path / "resumed.jsonl"
+    with real_copilot.MockModel(
+        [{"prompt": "Which fruit?", "steps": [{"text": "Quince."}]}], log
+    ) as model:
+        threading.Thread(target=model.serve_forever, daemon=True).start()
+        for name, value in real_copilot.offline_env(world.home, model.server_port).items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setenv("PATH", str(Path(COPILOT).parent), prepend=os.pathsep)
+        process = world.spawn("resume", session_id[:8], stdin=subprocess.DEVNULL)
+        output = process.communicate(timeout=120)
+        model.shutdown()
+    assert process.returncode == 0, output
+    assert "Remember quince." in log.read_text()
+    assert "Noted: quince." in log.read_text()
+    assert world.show(session_id)["turns"] == 2

@@ -15,8 +15,9 @@ from textual.widgets import Input
 
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
-from ..core.library import Library, Shelf
-from ..core.model import Session
+from ..core.last_view import LastView
+from ..core.library import Shelf
+from ..core.ordering import in_order
 from ..core.text import sanitise
 from ..core.workspaces.filing import Workspace
 from . import keys
@@ -24,8 +25,8 @@ from .filtering import Filtering
 from .key_bar import Hint, KeyBar
 from .latest import Latest, start
 from .loader import LibraryChanged, Loader, Progressed, Refreshed
-from .preview.blocks import Block, session_blocks
 from .preview.pane import PreviewPane, Subject
+from .preview.subjects import session_subject, view_subject
 from .session_pane import SessionPane
 from .top_bar import TopBar
 from .welcome import Welcome
@@ -45,7 +46,12 @@ class Browser(Screen[None]):
     def __init__(self, hangar: Hangar, key_overrides: Mapping[str, str]) -> None:
         super().__init__()
         self.hangar, self.key_overrides = hangar, key_overrides
-        self.library: Library = hangar.glimpse(_GLIMPSE_ROWS)
+        self._last_view = LastView.load(hangar.locations)
+        self.order = self._last_view.order
+        # The newest sessions are the top of the list only in the usual view and order.
+        self.library = (
+            hangar.glimpse(_GLIMPSE_ROWS) if self._last_view == LastView() else hangar.library()
+        )
         self.top_bar, self.key_bar = TopBar(lambda: self.library), KeyBar(key_overrides)
         self.workspaces, self.sessions, self.preview = WorkspacePane(), SessionPane(), PreviewPane()
         self.shows_details = self.shows_secrets = False
@@ -66,8 +72,11 @@ class Browser(Screen[None]):
         yield self.key_bar
 
     def on_mount(self) -> None:
-        self.workspaces.show(self.library, with_counts=False)
-        self.sessions.set_rows(self.library.listed(Shelf.ALL), 0)
+        self.workspaces.offer = f"Press {self.key_for('suggest')} for suggested workspaces."
+        self.workspaces.show(
+            self.library, with_counts=False, select=self._last_view.view_in(self.library)
+        )
+        self.sessions.set_rows(in_order(self.library.listed(self.workspaces.view), self.order), 0)
         self.set_focus(self.sessions)
         self.warn(self.hangar.problems)
         self.set_interval(_SECONDS_BETWEEN_AGES, self.sessions.refresh)
@@ -75,6 +84,8 @@ class Browser(Screen[None]):
 
     def on_unmount(self) -> None:
         self._loader.stop()
+        if (now := LastView.of(self.workspaces.view, self.order)) != self._last_view:
+            now.save(self.hangar.locations)
 
     @property
     def workspace(self) -> Workspace | None:
@@ -124,11 +135,19 @@ class Browser(Screen[None]):
         await self.filtering.finished()
 
     def update_preview(self) -> None:
-        session, highlighter = self.sessions.current, self.sessions.matches.highlighter
-        wanted = (session, highlighter, self.shows_details, self.shows_secrets)
+        session, view = self.sessions.current, self.workspaces.view
+        wanted: tuple[object, ...]
+        if self.focused is self.workspaces or (self.workspace and not self.library.listed(view)):
+            wanted, subject = (view, self.library), partial(view_subject, self, view)
+        elif session:
+            reasons, marks = self.library.reasons(session), self.sessions.matches.highlighter
+            wanted = (session, reasons, marks, self.shows_details, self.shows_secrets)
+            subject = partial(session_subject, self, session)
+        else:
+            wanted, subject = (), partial(Subject)
         if wanted != self._previewed:
             self._previewed = wanted
-            self.preview.show(self._subject(session) if session else Subject())
+            self.preview.show(subject())
         self.key_bar.show(self.hints())
 
     def on_library_changed(self, _: LibraryChanged) -> None:
@@ -162,7 +181,10 @@ class Browser(Screen[None]):
         self.filtering.fetch_snippets()
 
     def on_descendant_focus(self, _: events.DescendantFocus) -> None:
-        self.key_bar.show(self.hints())
+        if self.focused is self.preview or not self._previewed:  # It goes on showing what it does.
+            self.key_bar.show(self.hints())
+        else:
+            self.update_preview()
 
     async def _reload(self) -> None:
         before, refreshed = self.library, self._refresh_ended
@@ -191,16 +213,3 @@ class Browser(Screen[None]):
             places = self.hangar.usual_places()
             self.query_one(Welcome).show(places, self.hangar.home.path, self.key_for("demo"))
             self.set_focus(None if is_empty else self.sessions)
-
-    def _subject(self, session: Session) -> Subject:
-        details, redacted = self.shows_details, not self.shows_secrets
-        matches = self.sessions.matches
-
-        def load() -> list[Block]:
-            return session_blocks(
-                *self.hangar.read(session, redacted), details, matches.highlighter
-            )
-
-        subtitle = session.short_id if redacted else f"secrets shown · {session.short_id}"
-        seeks = bool(matches.highlighter) and session.id not in matches.by_title
-        return Subject(session.id, session.title, subtitle, load, matches.highlighter, seeks)

@@ -27,6 +27,7 @@ class Filing(Flows):
         self.undoable: list[Change] = []
 
     async def assign(self, sessions: Sequence[Session]) -> None:
+        from ..core.workspaces.suggestions import likeliest_first
         from .dialogs.picker import WorkspacePicker
 
         async def into(name: str) -> None:
@@ -34,7 +35,7 @@ class Filing(Flows):
             self.browser.sessions.set_marks(set())
 
         what = sessions[0].title if len(sessions) == 1 else counted(len(sessions), "session")
-        names = [workspace.name for workspace in self.browser.library.workspaces]
+        names = await asyncio.to_thread(likeliest_first, self.browser.library, sessions)
         already_in = set.intersection(*(set(session.workspaces) for session in sessions))
         await self.ask(WorkspacePicker(f"Assign {what}", names, already_in), into)
 

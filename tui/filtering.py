@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.content import Content
 
 from ..core.errors import HangarError
+from ..core.last_view import LastView
 from ..core.library import Library, Shelf, View
 from ..core.model import Session
+from ..core.ordering import Order, in_order
 from ..core.queries import scope
 from ..core.search.finder import Matches, joined
 from ..core.search.query import Query, parse_query
@@ -25,17 +27,24 @@ if TYPE_CHECKING:
 
 # Lets the title matches reach the screen first, and a burst of keys cost one search.
 _CONTENT_DELAY_SECONDS = 0.02
+_ORDER_NAMES = {
+    "recent": "",
+    "created": " · newest started",
+    "title": " · by title",
+    "length": " · longest",
+}
 
 
 class Request(NamedTuple):
     library: Library
     view: View
     text: str
+    order: Order
 
     @property
-    def question(self) -> tuple[object, str]:
+    def question(self) -> tuple[object, ...]:
         """What the user asked, whichever library answers it."""
-        return self.view.id if isinstance(self.view, Workspace) else self.view, self.text
+        return LastView.of(self.view, self.order), self.text
 
 
 class Filtering:
@@ -51,7 +60,9 @@ class Filtering:
 
     def update(self) -> None:
         browser, before = self._browser, self._request
-        request = Request(browser.library, browser.workspaces.view, browser.top_bar.box.value)
+        request = Request(
+            browser.library, browser.workspaces.view, browser.top_bar.box.value, browser.order
+        )
         if request != before:
             self._request = request
             if before and request.question != before.question:
@@ -75,6 +86,7 @@ class Filtering:
         def match() -> tuple[Sequence[Session], Matches]:
             listed = scope(request.library, request.view, query)
             among = self._finder.narrow(request.library, listed, query)
+            among = among if query.terms else in_order(among, request.order)
             return among, self._finder.by_title(request.library, among, query)
 
         try:
@@ -131,9 +143,15 @@ class Filtering:
         why_empty = why_empty or self._why_empty(request)
         browser.sessions.show(matches, self.holds_cursor, why_empty, bool(query.terms), snippets)
         self.holds_cursor |= is_final and browser.has_refreshed
-        browser.sessions.border_title = Content(
-            view.name if isinstance(view, Workspace) else "Sessions"
+        name = (
+            "Sessions"
+            if view is Shelf.ALL
+            else view.value
+            if isinstance(view, Shelf)
+            else view.name
         )
+        order = "" if query.terms else _ORDER_NAMES[request.order]
+        browser.sessions.border_title = Content(name + order)
         total = len(scope(request.library, view, query))
         found = f"{len(matches.sessions):,} of {total:,}"
         browser.top_bar.show_count(found if request.text.strip() else counted(total, "session"))
@@ -146,5 +164,8 @@ class Filtering:
         if request.text.strip():
             return ["Nothing here matches.", f"Press {key('back')} to clear the filter."]
         if isinstance(request.view, Workspace):
-            return ["Nothing is filed here yet.", f"In All, press {key('assign')} on a session."]
+            return [
+                "Nothing is filed here yet.",
+                f"Press {key('rules')} to give it a rule, or {key('assign')} on a session in All.",
+            ]
         return ["Nothing is missing." if request.view is Shelf.MISSING else "No sessions."]

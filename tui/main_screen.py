@@ -11,12 +11,15 @@ from textual.widget import Widget
 from ..core.hangar import Hangar
 from ..core.library import Shelf
 from ..core.model import Session
+from ..core.ordering import ORDERS
 from ..core.workspaces.filing import Workspace
 from . import keys
 from .browser import Browser
 from .exporting import Exporting
 from .filing import Filing
+from .hints import hints_for
 from .key_bar import Hint
+from .organising import Organising
 from .resuming import Resuming
 
 _WITHOUT_HISTORY = ("demo", "help", "palette", "quit")
@@ -34,6 +37,7 @@ class MainScreen(Browser):
     def __init__(self, hangar: Hangar, key_overrides: Mapping[str, str]) -> None:
         super().__init__(hangar, key_overrides)
         self.filing = Filing(self)
+        self.organising = Organising(self.filing)
         self.resuming = Resuming(self)
         self.exporting = Exporting(self)
 
@@ -45,42 +49,12 @@ class MainScreen(Browser):
             return action in _WITHOUT_HISTORY
         if self.focused is self.top_bar.box:
             return action in _WHILE_TYPING  # The box needs its arrows.
-        if action == "accept":
-            return self.focused is self.workspaces
+        if action in ("accept", "resume"):  # Both are Enter.
+            return (self.focused is self.workspaces) == (action == "accept")
         return action not in ("demo", "complete", "nudge")
 
     def hints(self) -> list[Hint]:
-        if self.is_empty:
-            return [("demo", "demo"), ("quit", "quit"), ("help", "help")]
-        if self.focused is self.top_bar.box:
-            return [("accept", "keep the filter"), ("next_pane", "complete"), ("back", "clear it")]
-        session, in_workspace = self.sessions.current, self.workspace is not None
-        on_workspaces = self.focused is self.workspaces
-        on_session = session is not None and not on_workspaces
-        is_zoomed = self.has_class("-zoomed")
-        copies = self.hangar.pointer(session).label if session else ""
-        candidates = [
-            ("new_workspace", "new", on_workspaces),
-            ("rename_workspace", "rename", on_workspaces and in_workspace),
-            ("delete_workspace", "delete", on_workspaces and in_workspace),
-            ("keep", "keep", on_workspaces and in_workspace),
-            ("private", "private", on_workspaces and in_workspace),
-            ("copy", f"copy {copies}", on_session),
-            ("assign", "assign", on_session),
-            ("unassign", "take out", on_session and in_workspace),
-            ("back", "back", is_zoomed or self.sessions.marked or self.top_bar.box.value),
-            ("next_match", "next match", on_session and self.sessions.matches.highlighter),
-            ("filter", "filter", True),
-            ("undo", "undo", self.filing.undoable),
-            ("prune", "prune", self.library.listed(Shelf.MISSING)),
-            ("details", "fold" if self.shows_details else "tools", on_session),
-            ("zoom", "zoom", on_session and not is_zoomed),
-            ("export", "export", on_session or on_workspaces),
-            ("mark", "mark", on_session and not is_zoomed),
-            ("quit", "quit", True),
-            ("help", "help", True),
-        ]
-        return [(action, label) for action, label, applies in candidates if applies]
+        return hints_for(self, can_undo=bool(self.filing.undoable))
 
     def action_filter(self) -> None:
         self.remove_class("-zoomed")
@@ -148,6 +122,45 @@ class MainScreen(Browser):
     async def action_copy(self) -> None:
         if session := await self._current():
             self.resuming.copy_pointer(session)
+
+    async def action_copy_command(self) -> None:
+        if session := await self._current():
+            self.resuming.copy_command(session)
+
+    async def action_resume(self) -> None:
+        if session := await self._current():
+            await self.resuming.resume(session)
+
+    def action_reopen(self) -> None:
+        if self.sessions.marked:
+            self.resuming.reopen(self._marked(), len(self.sessions.marked))
+        elif workspace := self._workspace_to("reopen"):
+            self.resuming.reopen(self.library.listed(workspace))
+
+    def action_sort(self) -> None:
+        self.order = ORDERS[(ORDERS.index(self.order) + 1) % len(ORDERS)]
+        self.filtering.update()
+
+    def action_here(self) -> None:
+        if Shelf.HERE in self.workspaces.rows:
+            self.workspaces.move_to(self.workspaces.rows.index(Shelf.HERE))
+        else:
+            self.tell("No session was started in this project's folder.")
+
+    async def action_title(self) -> None:
+        if session := await self._current():
+            await self.organising.retitle(session)
+
+    async def action_note(self) -> None:
+        if session := await self._current():
+            await self.organising.annotate(session)
+
+    async def action_suggest(self) -> None:
+        await self.organising.suggest()
+
+    async def action_rules(self) -> None:
+        if workspace := self._workspace_to("give rules to"):
+            await self.organising.edit_rules(workspace)
 
     async def action_copy_markdown(self) -> None:
         if session := await self._current():
@@ -227,8 +240,10 @@ class MainScreen(Browser):
 
     async def _chosen(self) -> list[Session]:
         """The marked sessions, or else the one under the cursor."""
-        marked = filter(None, map(self.library.by_id.get, sorted(self.sessions.marked)))
-        return list(marked) or list(filter(None, [await self._current()]))
+        return self._marked() or list(filter(None, [await self._current()]))
+
+    def _marked(self) -> list[Session]:
+        return [session for session in self.library.sessions if session.id in self.sessions.marked]
 
     def _workspace_to(self, purpose: str) -> Workspace | None:
         if self.workspace is None:

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
+from textual.app import SuspendNotSupported
 
+from ..core import launching
 from ..core.clipboard import copy_text
+from ..core.errors import HangarError
 from ..core.model import Session
+from ..core.resume import Resumption, resumption
 from ..core.sources.base import Pointer
-from ..core.wording import state_explanation
+from ..core.text import counted
+from ..core.wording import source_label, state_explanation
 from .flows import Flows
 
 _SECONDS_TO_SELECT_BY_HAND = 12
+_WARNINGS_SHOWN = 3
 _LONG_TEXT = 100_000
 
 
@@ -24,6 +31,41 @@ class Resuming(Flows):
         if warning := state_explanation(session):
             pointer = replace(pointer, advice=f"It may not resume. {warning}")
         self.start(partial(self.copy, pointer))
+
+    def copy_command(self, session: Session) -> None:
+        async def run() -> None:
+            way = await asyncio.to_thread(resumption, self.hangar, session)
+            await self.copy(Pointer(way.line, "", "the command", " ".join(way.warnings)))
+
+        self.start(run)
+
+    async def resume(self, session: Session) -> None:
+        from .dialogs.confirm import Confirm
+
+        if session.live:
+            question = (
+                f"{session.title} is already open in {source_label(session)}. Resume it here too?"
+            )
+            await self.ask(
+                Confirm("Already open", question, "Resume"), lambda _: self._launch(session)
+            )
+        else:
+            self.start(partial(self._launch, session))
+
+    def reopen(self, sessions: Sequence[Session], limit: int = launching.REOPENED) -> None:
+        async def run() -> None:
+            result = await asyncio.to_thread(launching.reopen, self.hangar, sessions, limit)
+            if result.lines:
+                lines = "\n".join(result.lines)
+                await self.copy(
+                    Pointer(lines, "", "the commands", f"No tabs could be opened.\n\n{lines}")
+                )
+            if result.opened or not result.lines:
+                self.tell(f"Reopened {counted(len(result.opened), 'session')}.")
+            for warning in result.warnings[:_WARNINGS_SHOWN]:
+                self.tell(warning, "warning")
+
+        self.start(run)
 
     def copy_markdown(self, session: Session) -> None:
         from ..core.export.markdown import session_markdown
@@ -43,6 +85,30 @@ class Resuming(Flows):
             timeout=None if copied.clipboard else _SECONDS_TO_SELECT_BY_HAND,
             markup=False,
         )
+
+    async def _launch(self, session: Session) -> None:
+        way = await asyncio.to_thread(resumption, self.hangar, session)
+        try:
+            arguments = await asyncio.to_thread(launching.runnable, self.hangar, way)
+            if way.in_terminal:
+                self._hand_over(arguments, way)
+            else:
+                await asyncio.to_thread(launching.run_aside, arguments)
+                self.tell(f"Asked {source_label(session)} to open the chat.")
+        except (launching.NotInstalledError, SuspendNotSupported) as error:
+            await self.copy(Pointer(way.line, "", "the command", str(error)))
+
+    def _hand_over(self, arguments: list[str], way: Resumption) -> None:
+        """Blocks the app on purpose: the terminal is the agent's until it exits."""
+        with self.browser.app.suspend():
+            os.write(1, "".join(f"hangar: {each}\n" for each in way.warnings).encode())
+            try:  # An error that left this block would leave the app suspended.
+                code = launching.run_in_terminal(arguments, way.folder)
+                failures = [f"{way.arguments[0]} exited with code {code}."] * bool(code)
+            except HangarError as error:
+                failures = [str(error)]
+        for warning in (*way.warnings, *failures):
+            self.tell(warning, "warning")
 
     def _copy_written(self, what: str, write: Callable[[], str]) -> None:
         async def run() -> None:

@@ -75,6 +75,14 @@ class RowList(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         segments = [edge, *self.draw_row(self.rows[index], line, width - 2, ink)]
         return Strip(segments).adjust_cell_length(width, background).apply_style(background)
 
+    def aside(self, lines: Sequence[str], number: int, indent: int) -> Strip | None:
+        """One line of a remark that is drawn where there are no rows."""
+        if not 0 <= number < len(lines):
+            return None
+        ink = ink_of(self.app)
+        remark = Strip([Segment(" " * indent + lines[number], ink.muted)])
+        return remark.adjust_cell_length(self.size.width, ink.page).apply_style(ink.page)
+
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:
             index = (round(self.scroll_y) + offset.y) // self.row_height

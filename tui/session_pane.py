@@ -18,7 +18,7 @@ from ..core.times import age
 from ..core.wording import source_tag
 from .cells import clip_start, column, highlighted
 from .row_list import RowList
-from .themes import Ink, ink_of
+from .themes import Ink
 
 _AGE_WIDTH = 5
 _ROWS_MEASURED = 500
@@ -93,13 +93,9 @@ class SessionPane(RowList[Session]):
         self.post_message(self.Moved())
 
     def render_line(self, y: int) -> Strip:
-        ink, width = ink_of(self.app), self.size.width
-        paragraphs = () if self.rows else self._when_empty
-        lines = [line for each in paragraphs for line in textwrap.wrap(each, max(10, width - 6))]
-        if not 0 <= y - _NOTICE_LINE < len(lines):
-            return super().render_line(y)
-        notice = Segment(f"   {lines[y - _NOTICE_LINE]}", ink.muted)
-        return Strip([notice]).adjust_cell_length(width, ink.page).apply_style(ink.page)
+        paragraphs, width = () if self.rows else self._when_empty, max(10, self.size.width - 6)
+        lines = [line for each in paragraphs for line in textwrap.wrap(each, width)]
+        return self.aside(lines, y - _NOTICE_LINE, indent=3) or super().render_line(y)
 
     def draw_row(self, row: Session, line: int, width: int, ink: Ink) -> list[Segment]:
         if line:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import textwrap
+
 from rich.segment import Segment
 from rich.style import Style
 from textual.message import Message
+from textual.strip import Strip
 
 from ..core.library import Library, Shelf, View
 from ..core.workspaces.filing import Workspace
@@ -22,6 +25,8 @@ class WorkspacePane(RowList[View | None]):
     def __init__(self) -> None:
         super().__init__(id="workspaces")
         self.border_title = "Workspaces"
+        self.offer = ""
+        """Shown in place of workspaces while there are none."""
         self._counted: Library | None = None
 
     @property
@@ -29,7 +34,7 @@ class WorkspacePane(RowList[View | None]):
         return self.current or Shelf.ALL
 
     def show(self, library: Library, with_counts: bool = True, select: View | None = None) -> None:
-        rows: list[View | None] = [*Shelf]
+        rows: list[View | None] = [*library.shelves]
         if library.workspaces:
             rows += [None, *library.workspaces]
         identities = [_identity(row) for row in rows]
@@ -42,6 +47,11 @@ class WorkspacePane(RowList[View | None]):
 
     def cursor_moved(self) -> None:
         self.post_message(self.Moved())
+
+    def render_line(self, y: int) -> Strip:
+        is_offered = self._counted and not self._counted.workspaces
+        lines = textwrap.wrap(self.offer, max(10, self.size.width - 2)) if is_offered else []
+        return self.aside(lines, y - len(self.rows) - 1, indent=1) or super().render_line(y)
 
     def draw_row(self, row: View | None, line: int, width: int, ink: Ink) -> list[Segment]:
         if row is None:

@@ -29,6 +29,7 @@ def demo_hangar() -> Iterator[Hangar]:
         for chat in chats:
             write_chat(home, chat, now)
         hangar = Hangar(Home(home), Locations.inside(Path(folder, "hangar")))
+        hangar.is_demo = True
         hangar.refresh()
         sessions = hangar.library().by_id
         for name in sorted({name for chat in chats for name in chat.workspaces}):

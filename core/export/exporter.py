@@ -17,6 +17,7 @@ from typing import IO
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..catalog.refresh import Progress
 from ..catalog.store import FORMAT as READERS_VERSION
@@ -138,7 +139,8 @@ class _Run:
 
     def _render(self, listed: Session) -> None:
         """Write a session's own file, and put its parts of the combined files aside."""
-        session, transcript = self._hangar.read(listed, self._target.redacted)
+        # A note is the user's remark to themselves, and an export may be handed over.
+        session, transcript = self._hangar.read(replace(listed, note=""), self._target.redacted)
         before = self._record.sessions.get(session.id)
         if not transcript.messages:
             if listed.turns:

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import HangarError
 from ..hangar import Hangar
+from ..ids import find_session
 from ..keeper import OnlyCopyError
-from ..library import Library, Shelf, find_session
+from ..library import Library, Shelf
 from ..model import Session, Transcript
 from ..paths import is_inside
 from ..search.recall import Recollection
@@ -168,12 +170,17 @@ class Access:
 
     def _own_session(self) -> Session | None:
         session_id, source = self._caller.session_id, self._caller.source
-        if not session_id or session_id in self._library.by_id:
-            return self._library.by_id.get(session_id or "")
-        # So new that it is not on disk yet.
+        if not session_id:
+            return None
         root = str(copilot_home(self._hangar.home)) if source == "copilot" else ""
         now, short = time.time(), short_id(source, session_id)
-        return Session(session_id, short, source, root, now, now, folder=self._caller.folder)
+        not_on_disk = Session(session_id, short, source, root, now, now)
+        session = self._library.by_id.get(session_id, not_on_disk)
+        if session.turns:
+            return session
+        # Rules pass over a session with no prompt yet, but this one is about to have one.
+        session = replace(session, folder=session.folder or self._caller.folder)
+        return replace(session, workspaces=tuple(self._library.reasons(session)))
 
 
 def _left_to_user(reason: str, *arguments: str) -> HangarError:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from ..globs import FolderGlob
+from ..globs import FolderGlob, anchored
 from ..library import Library
 from ..model import Session
 from ..paths import comparable
@@ -69,8 +68,7 @@ class Filters:
         return lambda session: session.key in keys
 
     def _folder_test(self, value: str) -> Callable[[str], bool]:
-        if value.split("/")[0] in (".", ".."):
-            value = os.path.abspath(value)
+        value = anchored(value)
         if value.startswith("~") or comparable(value).startswith("/") or _is_glob(value):
             return FolderGlob(value, self._home).matches
         return lambda folder: fold(value).replace("\\", "/") in fold(comparable(folder))

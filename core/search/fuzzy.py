@@ -25,7 +25,7 @@ Postings = dict[str, list[str]]
 
 
 def _labels(session: Session) -> str:
-    places = (session.folder, session.repository, session.branch, *session.workspaces)
+    places = (session.folder, session.repository, session.branch, session.note, *session.workspaces)
     return " ".join(filter(None, places))
 
 

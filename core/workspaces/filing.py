@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from ..errors import HangarError, NotFoundError
+from ..redaction import redact
 from ..text import sanitise
+from .rules import Rule
 
 MAX_NAME_LENGTH = 200
 
@@ -40,12 +42,24 @@ class Assignment(Struct, frozen=True, gc=False):
     """Whether the session has been on disk. An agent can assign its own before it is."""
 
 
+class Label(Struct, frozen=True):
+    """The user's own words on a session."""
+
+    session_id: str
+    title: str
+    note: str
+
+
 class Filing(Struct, frozen=True):
     revision: int = -1
     workspaces: tuple[Workspace, ...] = ()
     assignments: tuple[Assignment, ...] = ()
     dismissed: frozenset[str] = frozenset()
     kept: frozenset[str] = frozenset()
+    rules: tuple[Rule, ...] = ()
+    removals: frozenset[tuple[int, str]] = frozenset()
+    """Workspaces and the sessions that the user took out of them, which no rule brings back."""
+    labels: tuple[Label, ...] = ()
 
 
 def read_revision(database: sqlite3.Connection) -> int:
@@ -62,6 +76,11 @@ def read_filing(database: sqlite3.Connection) -> Filing:
         tuple(Assignment(*row) for row in rows(Assignment, "assignments")),
         frozenset(each for (each,) in database.execute("SELECT session_id FROM dismissals")),
         frozenset(each for (each,) in database.execute("SELECT session_id FROM kept_copies")),
+        tuple(Rule(*row) for row in rows(Rule, "rules ORDER BY rowid")),
+        frozenset(database.execute("SELECT workspace_id, session_id FROM removals")),
+        tuple(
+            Label(id_, redact(title), redact(note)) for id_, title, note in rows(Label, "labels")
+        ),
     )
 
 

@@ -43,4 +43,18 @@ MIGRATIONS = (
     )
     """,
     "ALTER TABLE workspaces ADD COLUMN private INTEGER NOT NULL DEFAULT 0",
+    """
+    CREATE TABLE rules (
+        workspace_id INTEGER NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        glob TEXT NOT NULL,
+        PRIMARY KEY (workspace_id, kind, glob)
+    );
+    CREATE TABLE removals (
+        workspace_id INTEGER NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+        session_id TEXT NOT NULL,
+        PRIMARY KEY (workspace_id, session_id)
+    );
+    CREATE TABLE labels (session_id TEXT PRIMARY KEY, title TEXT NOT NULL, note TEXT NOT NULL)
+    """,
 )

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from ..errors import HangarError, StorageError
+from ..errors import HangarError, NotFoundError, StorageError
+from ..globs import checked_glob
 from ..model import Session
-from ..text import counted
+from ..text import counted, one_line, sanitise
 from .changes import Change, Editor
 from .database import WorkspaceDatabase
 from .filing import Filing, checked_name, name_key, no_such_workspace, read_filing, read_revision
+from .rules import Rule
 
 
 class Observer(Protocol):
@@ -78,16 +80,16 @@ class Workspaces:
         with self._editing() as editor:
             workspace_id, name = _find(editor, name)
             count = editor.remove("assignments", workspace_id=workspace_id)
+            editor.remove("rules", workspace_id=workspace_id)
+            editor.remove("removals", workspace_id=workspace_id)
             editor.remove("workspaces", id=workspace_id)
             return _done(editor, f'Deleted workspace "{name}". Its sessions are untouched.', count)
 
     def assign(self, name: str, sessions: Sequence[Session], create: bool = False) -> Change:
         with self._editing() as editor:
-            if create and not editor.rows("workspaces", name_key=name_key(name)):
-                editor.change.added.append(
-                    ("workspaces", {"id": add_workspace(editor.database, name)})
-                )
-            workspace_id, name = _find(editor, name)
+            workspace_id, name = _find(editor, name, create)
+            for session in sessions:
+                editor.remove("removals", workspace_id=workspace_id, session_id=session.id)
             count = sum(
                 editor.add(
                     "assignments",
@@ -107,10 +109,12 @@ class Workspaces:
     def unassign(self, name: str, sessions: Sequence[Session]) -> Change:
         with self._editing() as editor:
             workspace_id, name = _find(editor, name)
-            count = sum(
-                editor.remove("assignments", workspace_id=workspace_id, session_id=session.id)
-                for session in sessions
-            )
+            count = 0
+            for session in sessions:
+                pair = {"workspace_id": workspace_id, "session_id": session.id}
+                if editor.remove("assignments", **pair) or name in session.workspaces:
+                    editor.add("removals", **pair)
+                    count += 1
             summary = f'Took {counted(count, "session")} out of "{name}".'
             return _done(editor, summary if count else f'Not in "{name}".', count)
 
@@ -120,16 +124,51 @@ class Workspaces:
             only = {} if name is None else {"workspace_id": _find(editor, name)[0]}
             for session in sessions:
                 editor.remove("assignments", session_id=session.id, **only)
-                if name is None:
-                    editor.add("dismissals", session_id=session.id)
+                # Either way, no rule may bring it back.
+                editor.add("removals" if only else "dismissals", session_id=session.id, **only)
             count = len(sessions)
             return _done(editor, f"Pruned {counted(count, 'missing session')}.", count)
+
+    def change_rules(
+        self, name: str, added: Sequence[Rule] = (), removed: Sequence[Rule] = ()
+    ) -> Change:
+        with self._editing() as editor:
+            workspace_id, name = _find(editor, name)
+            for rule in removed:
+                if not editor.remove(
+                    "rules", workspace_id=workspace_id, kind=rule.kind, glob=rule.glob
+                ):
+                    raise NotFoundError(f'"{name}" has no rule {rule}.')
+            _add_rules(editor, workspace_id, added)
+            count = len(editor.rows("rules", workspace_id=workspace_id))
+            return _done(editor, f'"{name}" has {counted(count, "rule")}.')
+
+    def create_with_rules(self, wanted: Sequence[tuple[str, Sequence[Rule]]]) -> Change:
+        """A workspace that exists gains the rules."""
+        with self._editing() as editor:
+            for name, rules in wanted:
+                _add_rules(editor, _find(editor, name, create=True)[0], rules)
+            return _done(editor, f"Set up {counted(len(wanted), 'workspace')}, with rules.")
+
+    def label(self, session: Session, title: str | None = None, note: str | None = None) -> Change:
+        """None leaves one as it is, and empty text removes it."""
+        with self._editing() as editor:
+            (label,) = editor.rows("labels", session_id=session.id) or [{"title": "", "note": ""}]
+            for field, text in (("title", title), ("note", note)):
+                label[field] = label[field] if text is None else one_line(sanitise(text))
+            editor.remove("labels", session_id=session.id)
+            if label["title"] or label["note"]:
+                editor.add(
+                    "labels", session_id=session.id, title=label["title"], note=label["note"]
+                )
+            what = "title" if note is None else "note" if title is None else "title and note"
+            return _done(editor, f"{'Saved' if title or note else 'Removed'} your {what}.")
 
     def undo(self, change: Change) -> None:
         """Revert one change, leaving alone whatever else has been done since."""
         with self._editing() as editor:
             for table, row in reversed(change.added):
-                if table != "workspaces" or not editor.rows("assignments", workspace_id=row["id"]):
+                if table != "workspaces" or not _is_in_use(editor, row["id"]):
                     editor.remove(table, **editor.primary_key(table, row))
             for table, row_id, values in reversed(change.overwritten):
                 editor.update(table, row_id, **values)
@@ -183,10 +222,22 @@ def add_workspace(database: sqlite3.Connection, name: str, created_at: float = 0
     return cursor.lastrowid
 
 
-def _find(editor: Editor, name: str) -> tuple[int, str]:
+def _add_rules(editor: Editor, workspace_id: int, rules: Sequence[Rule]) -> None:
+    for rule in rules:
+        editor.add("rules", workspace_id=workspace_id, kind=rule.kind, glob=checked_glob(rule.glob))
+
+
+def _is_in_use(editor: Editor, workspace_id: int) -> bool:
+    return any(editor.rows(table, workspace_id=workspace_id) for table in ("assignments", "rules"))
+
+
+def _find(editor: Editor, name: str, create: bool = False) -> tuple[int, str]:
     """The workspace's id, and its name as stored."""
     for row in editor.rows("workspaces", name_key=name_key(name)):
         return row["id"], row["name"]
+    if create:
+        editor.change.added.append(("workspaces", {"id": add_workspace(editor.database, name)}))
+        return _find(editor, name)
     raise no_such_workspace(name, [row["name"] for row in editor.rows("workspaces")])
 
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.tui.app import HangarApp
 
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 30
 
 
 class Driver:

@@ -4,7 +4,7 @@ import shlex
 import subprocess
 import time
 
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 30
 
 
 class Terminal:

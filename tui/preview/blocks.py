@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -57,10 +57,16 @@ class Block:
 
 
 def session_blocks(
-    session: Session, transcript: Transcript, details: bool, marks: Highlighter
+    session: Session,
+    reasons: Mapping[str, str],
+    transcript: Transcript,
+    details: bool,
+    marks: Highlighter,
 ) -> list[Block]:
     """A reply is unfolded also when its thinking or tools hold a word that the answer lacks."""
-    blocks = fact_blocks(session)
+    blocks = [Block(partial(_facts, session, reasons), "\n" * 3)]
+    if explanation := wording.state_explanation(session):
+        blocks.append(notice_block(explanation))
     for problem in transcript.problems or session.problems:
         blocks.append(notice_block(sanitise(str(problem))))
     for message in transcript.messages:
@@ -83,18 +89,11 @@ def _hides_match(message: Message, session: Session, marks: Highlighter) -> bool
     )
 
 
-def fact_blocks(session: Session) -> list[Block]:
-    blocks = [Block(partial(_facts, session), "\n" * 3)]
-    if explanation := wording.state_explanation(session):
-        blocks.append(notice_block(explanation))
-    return blocks
-
-
 def notice_block(text: str) -> Block:
     return Block(lambda ink: Text(text, ink.accent), gap=True, rail=lambda ink: ink.accent)
 
 
-def _facts(session: Session, ink: Ink) -> Text:
+def _facts(session: Session, reasons: Mapping[str, str], ink: Ink) -> Text:
     def line(*facts: tuple[str | None, Style]) -> Text:
         return Text(" · ", ink.faint).join(Text(text, style) for text, style in facts if text)
 
@@ -113,10 +112,14 @@ def _facts(session: Session, ink: Ink) -> Text:
             (local_time(session.updated_at), ink.muted),
         ),
     ]
-    if session.workspaces:
-        lines.append(
-            Text.assemble(("In ", ink.faint), (", ".join(session.workspaces), ink.secondary))
+    if reasons:
+        places = (
+            Text.assemble((name, ink.secondary), (f" ({why})", ink.faint))
+            for name, why in reasons.items()
         )
+        lines.append(Text("In ", ink.faint) + Text(", ", ink.faint).join(places))
+    if session.note:
+        lines.append(Text.assemble(("Note ", ink.faint), (session.note, ink.accent)))
     if session.checkpoint:
         lines.append(Text.assemble(("Checkpoint ", ink.faint), (session.checkpoint, ink.muted)))
     return Text("\n").join(filter(None, lines))

@@ -1,0 +1,21 @@
+"""A workspace's overview as text."""
+
+from __future__ import annotations
+
+import click
+
+from ..core.overview import Overview
+
+
+def print_overview(name: str, overview: Overview) -> None:
+    click.echo(f"{click.style(name, bold=True)}  {' · '.join(overview.facts)}")
+    click.echo(f"{click.style(overview.chart, fg='cyan')}  {overview.chart_caption}")
+    for heading, rows in overview.sections.items():
+        click.secho(f"\n{heading}", bold=True)
+        width = max(len(row.figure) for row in rows)
+        for row in rows:
+            figure = click.style(f"{row.figure:>{width}}  " * bool(width), dim=True)
+            click.echo(f"  {figure}{row.text}{click.style(' ● live' * row.live, fg='green')}")
+            if row.detail:
+                click.secho(f"  {'':{width}}  {row.detail}", dim=True)
+    click.echo()

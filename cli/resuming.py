@@ -1,0 +1,52 @@
+"""Commands that lead back into sessions."""
+
+from __future__ import annotations
+
+import base64
+import sys
+
+import click
+
+from ..core.clipboard import copy_text
+from ..core.launching import NotInstalledError, run_aside, run_in_terminal, runnable
+from ..core.resume import resumption
+from .completion import id_argument
+from .context import no_refresh_option, refreshed_hangar
+from .output import say, warn
+
+
+@click.command()
+@id_argument
+@click.option("--print", "only_print", is_flag=True, help="Print the command for your shell.")
+@click.option("--copy", "only_copy", is_flag=True, help="Copy that command.")
+@no_refresh_option
+def resume(session_id: str, only_print: bool, only_copy: bool) -> None:
+    """Resume a session in its agent, in its folder."""
+    if only_print and only_copy:
+        raise click.UsageError("Give --print or --copy, not both.")
+    hangar = refreshed_hangar()
+    way = resumption(hangar, hangar.library().find(session_id))
+    warn(way.warnings)
+    if only_print:
+        click.echo(way.line)
+        return
+    if only_copy:
+        _copy(way.line)
+        return
+    try:
+        arguments = runnable(hangar, way)
+        if way.in_terminal:
+            click.get_current_context().exit(int(run_in_terminal(arguments, way.folder) != 0))
+        run_aside(arguments)
+    except NotInstalledError:
+        _copy(way.line)
+        raise
+    say("Asked the editor to open the chat.")
+
+
+def _copy(line: str) -> None:
+    click.echo(line)
+    if sys.stderr.isatty():
+        osc52 = f"\x1b]52;c;{base64.b64encode(line.encode()).decode()}\a"
+        click.echo(osc52, err=True, nl=False, color=True)
+    say(copy_text(line, asked_terminal=sys.stderr.isatty()).report("the command"))

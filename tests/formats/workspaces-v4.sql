@@ -1,0 +1,60 @@
+BEGIN TRANSACTION;
+CREATE TABLE assignments (
+        workspace_id INTEGER NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+        session_id TEXT NOT NULL,
+        source TEXT NOT NULL,
+        root TEXT NOT NULL,
+        title TEXT,
+        assigned_at REAL NOT NULL,
+        seen INTEGER NOT NULL,
+        PRIMARY KEY (workspace_id, session_id)
+    );
+INSERT INTO "assignments" VALUES(1,'10338c87-d4eb-4fce-a94a-a2259c660e1b','copilot','/home/dev/.copilot','Bundle size audit',1.79819872610295605655e+09,1);
+INSERT INTO "assignments" VALUES(1,'f66de849-84ab-4c84-a282-dad40a7d8fb7','copilot','/home/dev/.copilot',NULL,1.79819872610301542282e+09,1);
+INSERT INTO "assignments" VALUES(2,'88ff4348-3d59-44eb-9b8e-4473edcf3c19','copilot','/home/dev/.copilot','Postgres upgrade: plan',1.79819872636487340924e+09,1);
+CREATE TABLE dismissals (session_id TEXT PRIMARY KEY);
+INSERT INTO "dismissals" VALUES('ff284203-d868-4113-8d1a-cc10656cd617');
+CREATE TABLE imports (
+        name_key TEXT NOT NULL,
+        session_id TEXT NOT NULL,
+        workspace_id INTEGER NOT NULL,
+        PRIMARY KEY (name_key, session_id)
+    );
+CREATE TABLE kept_copies (
+        session_id TEXT PRIMARY KEY,
+        source TEXT NOT NULL,
+        root TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        content BLOB NOT NULL
+    );
+INSERT INTO "kept_copies" VALUES('88ff4348-3d59-44eb-9b8e-4473edcf3c19','copilot','/home/dev/.copilot',3335866148163982179,X'1F8B08000000000000035D90C16E833010447FC5F2D9059C2889E12B72C8ADAAD0166F00056CCBBBAED446FC7B9D164528C7DD999D79F65DCE48043D926CDEEF32FA0965231361944A76DE313ACE8BF3044EF080E2EC89FB8824F451A4D047B0988D903DFA541B6D8CA97471D8D78B7A8601D1480C39679B78811B0A10E420D0E05989989C087DBB86AA479B13E060FAFEC1E2B563571C0F66F9509247FE2B7972ADF78D0819399F5DFD64F3631A590E7EC6D2E25749B12B47778D90E5CF08AE1BB23CC3F8B0CFDEE294478BB37FFB1F32754460B4ED06E1545745B5D74AA6605FB5154FC9D185C42DFB1BBAFCBD7A57554AFAC4DBA5A9965F938B072683010000');
+CREATE TABLE labels (session_id TEXT PRIMARY KEY, title TEXT NOT NULL, note TEXT NOT NULL);
+INSERT INTO "labels" VALUES('10338c87-d4eb-4fce-a94a-a2259c660e1b','My title','My note');
+CREATE TABLE removals (
+        workspace_id INTEGER NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+        session_id TEXT NOT NULL,
+        PRIMARY KEY (workspace_id, session_id)
+    );
+INSERT INTO "removals" VALUES(1,'6c9d229d-c46d-4058-bb8e-0a626b5ae454');
+CREATE TABLE revision (number INTEGER NOT NULL);
+INSERT INTO "revision" VALUES(11);
+CREATE TABLE rules (
+        workspace_id INTEGER NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        glob TEXT NOT NULL,
+        PRIMARY KEY (workspace_id, kind, glob)
+    );
+INSERT INTO "rules" VALUES(1,'repo','contoso/*');
+CREATE TABLE workspaces (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        name_key TEXT NOT NULL UNIQUE,
+        created_at REAL NOT NULL
+    , keep INTEGER NOT NULL DEFAULT 0, private INTEGER NOT NULL DEFAULT 0);
+INSERT INTO "workspaces" VALUES(1,'Contoso','contoso',1.79819872558044171334e+09,0,1);
+INSERT INTO "workspaces" VALUES(2,'Café 日本','café 日本',1.79819872584286165242e+09,1,0);
+CREATE INDEX assignments_by_session ON assignments (session_id);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('workspaces',2);
+COMMIT;
+PRAGMA user_version = 4;

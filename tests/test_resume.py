@@ -1,0 +1,182 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from copilot_hangar.core.launching import in_new_window
+from copilot_hangar.core.shells import shell_line, users_shell
+from support.screen import running
+from support.world import HANGAR, put, request, snapshot
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="the stand-in agent is a POSIX script")
+AWKWARD = "it's $(x) `y` #{z} #(w) ; é;"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / AWKWARD).mkdir()
+    return str(tmp_path / AWKWARD)
+
+
+@pytest.fixture
+def launches(tmp_path, monkeypatch):
+    """Puts stand-ins for the agent and the link opener first on PATH, and reports their runs."""
+    log = put(tmp_path / "launches.jsonl", "")
+    script = (
+        f"#!{sys.executable}\nimport json, os, sys\n"
+        f"with open({str(log)!r}, 'a') as log:\n"
+        "    log.write(json.dumps([os.getcwd(), *sys.argv[1:]]) + '\\n')\n"
+        "if sys.stdin.isatty(): input('The agent is waiting')\n"
+    )
+    for name in ("copilot", "xdg-open", "open"):
+        put(tmp_path / "bin" / name, script).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    return lambda: list(map(json.loads, log.read_text().splitlines()))
+
+
+@posix_only
+def test_it_starts_the_agent_in_the_sessions_folder_and_so_does_the_printed_line(
+    world, folder, launches
+):
+    session_id = world.cli(cwd=folder)
+    world.run("resume", session_id[:6])
+    subprocess.run(world.run("resume", session_id, "--print").stdout, shell=True, check=True)
+    assert launches() == [[folder, f"--resume={session_id}"]] * 2
+
+
+@posix_only
+def test_a_folder_that_is_gone_and_a_live_session_are_mentioned(world, launches):
+    session_id = world.cli()
+    put(world.log(session_id).with_name(f"inuse.{os.getpid()}.lock"), "")
+    errors = world.run("resume", session_id).stderr
+    assert ("is gone" in errors, "already open" in errors) == (True, True)
+    assert launches()[0][0] == os.getcwd()
+
+
+@posix_only
+def test_a_chat_opens_through_its_link(world, launches):
+    world.run("resume", world.chat(snapshot(request("Why?"))))
+    assert launches()[0][1].startswith("vscode://file/home/dev/src/shop?session=")
+
+
+@posix_only
+def test_the_config_changes_the_command(world, folder, launches):
+    session_id = world.cli(cwd=folder)
+    world.configure('[resume]\ncopilot = ["copilot", "-C", "{folder}", "{id}", "{other}"]')
+    world.run("resume", session_id)
+    assert launches() == [[folder, "-C", folder, session_id, "{other}"]]
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["deleted", "emptied", "elsewhere"])
+def test_a_session_with_no_log_here_is_never_launched(world, launches, how):
+    session_id = world.cli()
+    world.run("index")
+    if how == "elsewhere":
+        shutil.move(world.copilot, put(world.home / "laptop/x", "").parent)
+        world.configure("homes = ['laptop']")
+        world.run("index")
+    elif how == "emptied":
+        put(world.log(session_id), "")
+    else:
+        world.delete(session_id)
+    assert "resume" in world.run("resume", session_id, "--no-refresh", code=1).stderr
+    assert launches() == []
+
+
+def test_without_the_program_the_command_is_copied(world, monkeypatch, clipboard):
+    monkeypatch.setenv("PATH", str(world.home))
+    session_id = world.cli()
+    assert "not installed" in world.run("resume", session_id, code=1).stderr
+    world.run("resume", session_id, "--copy")
+    assert clipboard == [f"copilot --resume={session_id}"] * 2
+
+
+@pytest.mark.parametrize(
+    ("shell", "line"),
+    [
+        ("posix", """cd 'C:\\a b'"'"'s & $x' && copilot --resume=1a"""),
+        ("fish", """cd 'C:\\\\a b'"'"'s & $x' && copilot --resume=1a"""),
+        (
+            "powershell",
+            "Set-Location -LiteralPath 'C:\\a b''s & $x'; if ($?) { copilot --resume=1a }",
+        ),
+        ("cmd", """cd /d ^"C:\\a b's ^& $x^" && copilot --resume=1a"""),
+    ],
+)
+def test_quoting(shell, line):
+    assert shell_line(["copilot", "--resume=1a"], "C:\\a b's & $x", shell) == line
+
+
+def test_the_users_shell():
+    assert [users_shell({"SHELL": each}) for each in ("/bin/zsh", "/usr/bin/pwsh")] == [
+        "posix",
+        "powershell",
+    ]
+
+
+def test_open_prints_the_latest_few_commands(world):
+    ids = [world.cli(at=f"2026-03-0{day}T10:00:00Z") for day in range(1, 8)]
+    world.file("W", *ids)
+    world.delete(ids[-1])
+    printed = world.run("workspace", "open", "W").stdout.splitlines()
+    assert printed == [f"copilot --resume={each}" for each in reversed(ids[2:6])]
+
+
+def test_a_windows_terminal_tab():
+    tab = in_new_window(["copilot", "--resume=1"], "C:\\a;b", "x; y", {"WT_SESSION": "1"})
+    assert tab == [
+        "wt.exe",
+        "-w",
+        "0",
+        "new-tab",
+        "--title=x\\; y",
+        "-d",
+        "C:\\a\\;b",
+        "copilot",
+        "--resume=1",
+    ]
+
+
+def test_open_makes_tmux_windows(world, folder, launches, terminal):
+    ids = [world.cli(title, cwd=folder) for title in ("One", "#{pid};")]
+    world.file("W", *ids)
+    terminal.start([*HANGAR, "workspace", "open", "W"])
+    terminal.until(lambda: len(launches()) == 2)
+    assert sorted(launches()) == [[folder, f"--resume={each}"] for each in ids]
+    assert terminal.tmux("list-windows", "-F", "#W").splitlines()[1:] == ["One", "#{pid};"]
+
+
+def test_enter_hands_the_terminal_over_and_the_app_comes_back(world, folder, launches, terminal):
+    session_id = world.cli("Resume me", cwd=folder)
+    terminal.start(HANGAR)
+    terminal.sees("1 session")
+    terminal.press("Enter")
+    terminal.sees("The agent is waiting")
+    terminal.press("Enter")
+    terminal.sees("Resume me")
+    terminal.press("C")
+    terminal.until(
+        lambda: terminal.tmux("show-buffer").endswith(f"&& copilot --resume={session_id}")
+    )
+    assert launches() == [[folder, f"--resume={session_id}"]]
+
+
+async def test_the_app_asks_about_a_live_session_and_copies_commands_for_marked_ones(
+    world, clipboard, monkeypatch
+):
+    monkeypatch.setenv("PATH", str(world.home))
+    ids = [world.cli() for _ in range(3)]
+    put(world.log(ids[0]).with_name(f"inuse.{os.getpid()}.lock"), "")
+    async with running() as app:
+        await app.sees("● live")
+        await app.press("enter")
+        await app.sees("is already open")
+        await app.press("y")
+        await app.is_told("not installed")
+        await app.press("j", "space", "space", "o")
+        await app.is_told("the commands")
+    assert clipboard[-1].splitlines() == [f"copilot --resume={each}" for each in ids[1:]]

@@ -1,0 +1,106 @@
+"""Edits a workspace's rules, with a live count of what they match."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+
+from ...core.globs import BadGlobError, checked_glob
+from ...core.text import counted
+from ...core.workspaces.rules import RULE_KINDS, Rule
+from ..latest import Latest
+from .dialog import Dialog
+
+_EXAMPLES = {"folder": "~/src/contoso-*", "repo": "contoso/*", "branch": "release/*"}
+
+
+class RulesEditor(Dialog[list[Rule]]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "change_kind(1)"),
+        Binding("shift+tab", "change_kind(-1)"),
+        Binding("down", "move(1)"),
+        Binding("up", "move(-1)"),
+        Binding("ctrl+d", "remove", priority=True),
+    ]
+    hint = "tab kind · ↑↓ ctrl+d remove · ⏎ save · esc cancel"
+
+    def __init__(
+        self, name: str, rules: Sequence[Rule], count: Callable[[list[Rule]], int]
+    ) -> None:
+        """`count` says how many sessions some rules match. It is called in a thread."""
+        super().__init__(f"Rules for {name}")
+        self._rules, self._count = [Rule(each.kind, each.glob) for each in rules], count
+        self._kind = 0
+        self._kinds, self._verdict = Static(), Static(classes="verdict")
+        self._box = Input(compact=True)
+        self._list = OptionList(compact=True)
+        self._list.can_focus = False
+        self._counting, self._listing = Latest(self), Latest(self)
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self._kinds, self._box, self._verdict, self._list)
+
+    def on_mount(self) -> None:
+        self.action_change_kind(0)
+        self._listing.request(self._show_rules)
+
+    def on_input_changed(self) -> None:
+        self._counting.request(self._show_verdict)
+
+    def on_input_submitted(self) -> None:
+        try:
+            self.answer(list(dict.fromkeys([*self._rules, *self._typed()])))
+        except BadGlobError:
+            self.app.bell()  # The verdict already says why.
+
+    def action_change_kind(self, step: int) -> None:
+        self._kind = (self._kind + step) % len(RULE_KINDS)
+        chosen = RULE_KINDS[self._kind]
+        tabs = (
+            (f" {kind} ", "bold $background on $primary" if kind == chosen else "dim")
+            for kind in RULE_KINDS
+        )
+        self._kinds.update(Content.assemble("Add a rule on  ", *tabs))
+        self._box.placeholder = f"A glob, such as {_EXAMPLES[chosen]}"
+        self._counting.request(self._show_verdict)
+
+    def action_move(self, step: int) -> None:
+        if self._rules:
+            at = self._list.highlighted
+            self._list.highlighted = (min(step, 0) if at is None else at + step) % len(self._rules)
+
+    def action_remove(self) -> None:
+        if self._list.highlighted is not None:
+            del self._rules[self._list.highlighted]
+            self._list.highlighted = None
+            self._listing.request(self._show_rules)
+            self._counting.request(self._show_verdict)
+
+    def _typed(self) -> list[Rule]:
+        glob = self._box.value
+        return [Rule(RULE_KINDS[self._kind], checked_glob(glob))] if glob.strip() else []
+
+    async def _show_verdict(self) -> None:
+        try:
+            typed = self._typed()
+        except BadGlobError as error:
+            self._verdict.update(Content.styled(str(error), "$error"))
+            return
+        own = await asyncio.to_thread(self._count, typed)
+        together = await asyncio.to_thread(self._count, [*self._rules, *typed])
+        this_one = f"Matches {counted(own, 'session')}.  " * bool(typed)
+        self._verdict.update(Content.assemble((this_one, "$accent"), f"All rules: {together:,}."))
+
+    async def _show_rules(self) -> None:
+        rules = list(self._rules)
+        counts = await asyncio.to_thread(lambda: [self._count([rule]) for rule in rules])
+        self._list.set_options(
+            Content.assemble((f"{rule.kind:<8}", "dim"), rule.glob, (f"  {count:,}", "dim"))
+            for rule, count in zip(rules, counts, strict=True)
+        )

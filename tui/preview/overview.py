@@ -1,0 +1,44 @@
+"""A view's overview, as blocks for the preview."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from rich.style import Style
+from rich.table import Column, Table
+from rich.text import Text
+
+from ...core.overview import Overview, Row
+from ..themes import Ink
+from .blocks import Block
+
+
+def overview_blocks(overview: Overview) -> list[Block]:
+    blocks = [
+        Block(lambda ink: Text(" · ".join(overview.facts), ink.muted)),
+        Block(partial(_chart, overview), "\n", gap=True),
+    ]
+    for heading, rows in overview.sections.items():
+        blocks.append(Block(partial(_section, heading, rows), "\n" * len(rows), gap=True))
+    return blocks
+
+
+def _chart(overview: Overview, ink: Ink) -> Text:
+    weeks = zip(overview.chart, overview.weekly, strict=True)
+    bars = ((bar, ink.primary if count else ink.faint) for bar, count in weeks)
+    return Text.assemble(*bars, (f"\n{overview.chart_caption}", ink.faint))
+
+
+def _section(heading: str, rows: list[Row], ink: Ink) -> Table:
+    table = Table.grid(
+        Column(ratio=1), Column(justify="right", no_wrap=True), padding=(0, 2), expand=True
+    )
+    table.add_row(Text(heading, ink.secondary + Style(bold=True)))
+    for row in rows:
+        text = Text.assemble(
+            ("● " * row.live, ink.good), row.text, no_wrap=True, overflow="ellipsis"
+        )
+        table.add_row(text, Text(row.figure, ink.faint))
+        if row.detail:
+            table.add_row(Text(f"  {row.detail}", ink.muted, no_wrap=True, overflow="ellipsis"))
+    return table

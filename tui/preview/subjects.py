@@ -1,0 +1,39 @@
+"""The two things that the preview can be asked to show."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...core.library import Shelf, View
+from ...core.model import Session
+from .blocks import Block, session_blocks
+from .pane import Subject
+
+if TYPE_CHECKING:
+    from ..browser import Browser
+
+
+def session_subject(browser: Browser, session: Session) -> Subject:
+    details, redacted = browser.shows_details, not browser.shows_secrets
+    matches, reasons = browser.sessions.matches, browser.library.reasons(session)
+
+    def load() -> list[Block]:
+        transcript = browser.hangar.read(session, redacted)[1]
+        return session_blocks(session, reasons, transcript, details, matches.highlighter)
+
+    subtitle = session.short_id if redacted else f"secrets shown · {session.short_id}"
+    seeks = bool(matches.highlighter) and session.id not in matches.by_title
+    return Subject(session.id, session.title, subtitle, load, matches.highlighter, seeks)
+
+
+def view_subject(browser: Browser, view: View) -> Subject:
+    library = browser.library
+
+    def load() -> list[Block]:
+        from ...core.overview import overview
+        from .overview import overview_blocks
+
+        return overview_blocks(overview(browser.hangar, library, view))
+
+    name = view.value if isinstance(view, Shelf) else view.name
+    return Subject(f"view {name}", name, "overview", load)
