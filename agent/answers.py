@@ -65,8 +65,10 @@ def workspace(name: str, members: Sequence[Session]) -> str:
 
 
 def resumption(hangar: Hangar, session: Session) -> str:
-    pointer = hangar.pointer(session)
-    lines = [f"**{_title(session)}**", f"{code_span(pointer.text)} {pointer.advice}"]
+    pointer = resume.pointer(hangar, session)
+    lines = [f"**{_title(session)}**"]
+    if pointer.label != "command":
+        lines.append(f"{code_span(pointer.text)} {pointer.advice}")
     if pointer.label != "id":  # Otherwise there is nothing to run, and the advice says so.
         way = resume.resumption(hangar, session)
         lines += [f"From a shell:\n\n    {way.line}", *map(inline, way.warnings)]

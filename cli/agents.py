@@ -42,9 +42,7 @@ def install(auto_recall: bool, dry_run: bool) -> None:
     """Register Hangar with your agents."""
     installer = _installer(dry_run)
     if not installer.finds_agents:
-        raise HangarError(
-            "Neither Copilot CLI nor VS Code was found. Run one once, then try again."
-        )
+        raise HangarError("No agent was found. Run Copilot CLI or VS Code once, then try again.")
     outcome = installer.install(auto_recall)
     _report(outcome, dry_run)
     if outcome.changes and not dry_run:

@@ -21,6 +21,7 @@ _COMMANDS = {
     "recall": "searching.recall",
     "show": "sessions.show",
     "resume": "resuming.resume",
+    "handoff": "resuming.hand_off",
     "label": "sessions.label",
     "workspace": "workspaces.workspace",
     "export": "exporting.export_sessions",

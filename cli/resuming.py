@@ -8,6 +8,7 @@ import sys
 import click
 
 from ..core.clipboard import copy_text
+from ..core.handoff import handoff
 from ..core.launching import NotInstalledError, run_aside, run_in_terminal, runnable
 from ..core.resume import resumption
 from .completion import id_argument
@@ -42,6 +43,15 @@ def resume(session_id: str, only_print: bool, only_copy: bool) -> None:
         _copy(way.line)
         raise
     say("Asked the editor to open the chat.")
+
+
+@click.command("handoff")
+@id_argument
+@no_refresh_option
+def hand_off(session_id: str) -> None:
+    """Print a short brief of a session, for another agent."""
+    hangar = refreshed_hangar()
+    click.echo(handoff(*hangar.read(hangar.library().find(session_id))), nl=False)
 
 
 def _copy(line: str) -> None:

@@ -13,6 +13,7 @@ from .errors import HangarError, Problem, StorageError, cause_of
 from .globs import checked_glob
 from .locations import make_private_folder, write_atomically
 from .shells import Shell
+from .sources.base import Source
 from .sources.encodings import decode_text
 from .sources.registry import SOURCES
 
@@ -46,6 +47,11 @@ class Config(Struct, frozen=True):
     """More folders to read, by source."""
     exclude: list[str] | None = []
     """Globs of folders whose sessions are never cached. None if the setting could not be read."""
+    sources: dict[str, bool] = {}
+    """False turns one off."""
+
+    def enabled_sources(self) -> dict[str, Source]:
+        return {name: source for name, source in SOURCES.items() if self.sources.get(name, True)}
 
 
 def load_config(path: Path) -> tuple[Config, list[Problem]]:
@@ -76,7 +82,7 @@ def load_config(path: Path) -> tuple[Config, list[Problem]]:
 def _check(config: Config) -> None:
     for glob in config.exclude or ():
         checked_glob(glob)
-    for name in {*config.roots, *config.resume} - SOURCES.keys():
+    for name in {*config.roots, *config.resume, *config.sources} - SOURCES.keys():
         raise HangarError(f"there is no source `{name}`, only {', '.join(SOURCES)}")
 
 

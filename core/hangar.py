@@ -27,7 +27,7 @@ from .paths import is_inside
 from .queries import Queries
 from .redaction import make_safe
 from .search.finder import Finder
-from .sources.base import Copy, Home, Kind, Pointer, modified_at
+from .sources.base import Copy, Home, Kind, modified_at
 from .sources.copilot import copilot_home
 from .sources.homes import all_roots
 from .sources.registry import SOURCES
@@ -72,7 +72,9 @@ class Hangar:
     def usual_places(self) -> list[tuple[str, Path]]:
         """Where history was expected, with the name of the program that would have put it there."""
         return [
-            (each.label, path) for each in SOURCES.values() for path in each.usual_roots(self.home)
+            (each.label, path)
+            for each in self.config.enabled_sources().values()
+            for path in each.usual_roots(self.home)
         ]
 
     def refresh(
@@ -148,12 +150,6 @@ class Hangar:
             session = replace(session, name=one_line(transcript.title))
         return session, transcript
 
-    def pointer(self, session: Session) -> Pointer:
-        """What to put on the clipboard to get back to a session."""
-        if source := SOURCES.get(session.source):
-            return source.pointer(session)
-        return Pointer(session.id, "id", "the session's id")
-
     def prunable(self, workspace: str | None = None) -> list[Session]:
         library = self.library_with_workspaces()
         return library.missing(None if workspace is None else library.workspace(workspace))
@@ -200,7 +196,8 @@ class Hangar:
 
     def _surroundings(self) -> Surroundings:
         paths = {root.path for root in self.roots}
-        return Surroundings(self._header.roots, paths, self._live, self.home.path, self._here)
+        off = SOURCES.keys() - self.config.enabled_sources().keys()
+        return Surroundings(self._header.roots, paths, self._live, off, self.home.path, self._here)
 
 
 def _project_folder(home: Home) -> str | None:

@@ -82,6 +82,7 @@ def _tool_call_json(call: ToolCall) -> Json:
             command=call.command,
             exitCode=call.exit_code,
             files=list(call.files),
+            result=call.output if call.outcome == "ok" else None,
             steps=[_tool_call_json(step) for step in call.steps],
         ),
     }

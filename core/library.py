@@ -43,6 +43,8 @@ class Surroundings(Struct, frozen=True):
     roots: Mapping[Root, RootStatus] = {}
     current_roots: Collection[str] = ()
     live: Collection[str] = ()
+    turned_off: Collection[str] = ()
+    """Sources."""
     home: Path = Path()
     here: str | None = None
     """The current folder, if it could be a project's."""
@@ -212,8 +214,10 @@ class Library:
         return "missing" if was_read else "unreachable"
 
     def _is_hidden(self, session: Session) -> bool:
-        if session.state == "excluded" or session.workspaces:
-            return session.state == "excluded"
+        if session.state == "excluded" or session.source in self._around.turned_off:
+            return True
+        if session.workspaces:
+            return False
         if session.root not in self._around.current_roots:
             return True
         is_gone = session.state == "missing" and not session.has_text

@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 from .errors import Problem
 
 State = Literal["ok", "kept", "missing", "unreachable", "excluded"]
-"""An excluded session is known to the catalog by its id alone, and to no front end."""
+"""An excluded session, or a sub-agent's, is known to the catalog by its id alone."""
 Outcome = Literal["ok", "failed", "skipped", "unfinished"]
 Ending = Literal["complete", "cancelled", "failed", "pending"]
 Record = TypeVar("Record", bound=Struct)
@@ -80,6 +80,8 @@ class Transcript(Struct, frozen=True, omit_defaults=True):
     """A URL that opens the session in its editor."""
     window: str | None = None
     """The editor window to look in, when there is no link."""
+    is_subagent: bool = False
+    """Then it is shown inside its parent, and not listed."""
     problems: tuple[Problem, ...] = ()
 
     @property

@@ -22,6 +22,11 @@ def source_tag(session: Session) -> str:
     return source.tag if source else session.source
 
 
+def source_number(session: Session) -> int:
+    """For telling sources apart by colour."""
+    return list(SOURCES).index(session.source) if session.source in SOURCES else 0
+
+
 def speaker(session: Session) -> str:
     source = SOURCES.get(session.source)
     return source.speaker if source else "Assistant"

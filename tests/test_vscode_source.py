@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from copilot_hangar.core import resume
 from copilot_hangar.core.hangar import Hangar
 from support.world import lines, put, request, snapshot
 
@@ -12,7 +13,7 @@ CHAT_URI = "vscode-chat-session%3A%2F%2Flocal%2FY2hhdC0x"
 def pointer(session_id):
     hangar = Hangar()
     hangar.refresh()
-    return hangar.pointer(hangar.library().find(session_id))
+    return resume.pointer(hangar, hangar.library().find(session_id))
 
 
 @pytest.mark.parametrize("edition", ["Code", "Code - Insiders", "VSCodium"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..core.library import Shelf
+from ..core.resume import pointer
 from .browser import Browser
 from .key_bar import Hint
 
@@ -16,7 +17,7 @@ def hints_for(browser: Browser, can_undo: bool) -> list[Hint]:
     on_views = browser.focused is browser.workspaces
     on_workspace, on_session = on_views and workspace, session and not on_views
     is_zoomed, marked = browser.has_class("-zoomed"), browser.sessions.marked
-    copies = browser.hangar.pointer(session).label if session else ""
+    copies = pointer(browser.hangar, session).label if session else ""
     candidates = [
         ("new_workspace", "new", on_views),
         ("rename_workspace", "rename", on_workspace),

@@ -51,6 +51,7 @@ GROUPS = {
     ),
     "Export": (
         Action("export", "e", "Export"),
+        Action("handoff", "H", "Copy a hand-off brief"),
         Action("copy_markdown", "M", "Copy as Markdown"),
     ),
     "Organise": (

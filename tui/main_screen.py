@@ -166,6 +166,10 @@ class MainScreen(Browser):
         if session := await self._current():
             self.resuming.copy_markdown(session)
 
+    async def action_handoff(self) -> None:
+        if session := await self._current():
+            self.resuming.copy_handoff(session)
+
     async def action_export(self) -> None:
         if self.focused is not self.workspaces:
             if sessions := await self._chosen():

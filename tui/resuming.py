@@ -14,7 +14,7 @@ from ..core import launching
 from ..core.clipboard import copy_text
 from ..core.errors import HangarError
 from ..core.model import Session
-from ..core.resume import Resumption, resumption
+from ..core.resume import Resumption, pointer, resumption
 from ..core.sources.base import Pointer
 from ..core.text import counted
 from ..core.wording import source_label, state_explanation
@@ -27,10 +27,15 @@ _LONG_TEXT = 100_000
 
 class Resuming(Flows):
     def copy_pointer(self, session: Session) -> None:
-        pointer = self.hangar.pointer(session)
+        wanted = pointer(self.hangar, session)
         if warning := state_explanation(session):
-            pointer = replace(pointer, advice=f"It may not resume. {warning}")
-        self.start(partial(self.copy, pointer))
+            wanted = replace(wanted, advice=f"It may not resume. {warning}")
+        self.start(partial(self.copy, wanted))
+
+    def copy_handoff(self, session: Session) -> None:
+        from ..core.handoff import handoff
+
+        self._copy_written("a hand-off brief", lambda: handoff(*self.hangar.read(session)))
 
     def copy_command(self, session: Session) -> None:
         async def run() -> None:

@@ -15,7 +15,7 @@ from ..core.model import Session
 from ..core.search.finder import Matches
 from ..core.text import last_segment
 from ..core.times import age
-from ..core.wording import source_tag
+from ..core.wording import source_number, source_tag
 from .cells import clip_start, column, highlighted
 from .row_list import RowList
 from .themes import Ink
@@ -107,7 +107,7 @@ class SessionPane(RowList[Session]):
         tag_width = 0 if width < 54 else self._tag_width + 1
         title_width = width - 2 - folder_width - branch_width - tag_width - _AGE_WIDTH
         folder = clip_start(last_segment(row.folder or row.repository or ""), folder_width - 2)
-        tag_style = ink.primary if row.source == "copilot" else ink.secondary
+        tag_style = (ink.primary, ink.secondary, ink.accent, ink.good)[source_number(row) % 4]
         return [
             self._sign(row, ink),
             *self._column(self._title(row, ink), title_width, ink),

@@ -21,6 +21,13 @@ from .registration import Registration
 _PREDECESSOR = "copilot-workspaces is registered too, and its tools have the same names. Remove it"
 
 
+class Registered(Struct):
+    label: str
+    section: str
+    added_section: bool = False
+    added_document: bool = False
+
+
 class Receipt(Struct):
     """What installing brought into being, so that uninstalling removes that and no more."""
 
@@ -29,8 +36,7 @@ class Receipt(Struct):
     """The hash of each file of Hangar's own."""
     created: set[str] = set()
     """Folders and config files."""
-    sections: set[str] = set()
-    """Config files that had no section for servers."""
+    configs: dict[str, Registered] = {}
 
 
 class Outcome(Struct):
@@ -48,7 +54,7 @@ class Wiring(Struct):
 
 class Installer:
     def __init__(self, hangar: Hangar, dry_run: bool = False) -> None:
-        self._plan, self._dry_run = Plan(hangar.home), dry_run
+        self._plan, self._dry_run = Plan(hangar), dry_run
         self._receipt_file = hangar.locations.data_folder / "installed.json"
         self._receipt = Receipt()
         with suppress(OSError, ValueError):
@@ -67,7 +73,12 @@ class Installer:
         return self._run(steps)
 
     def uninstall(self) -> Outcome:
-        steps = [(each.path, partial(self._unregister, each)) for each in self._plan.configs()]
+        # The receipt also knows the files that were written under other variables.
+        configs = {str(c.path): Registered(c.label, c.section) for c in self._plan.configs()}
+        steps = [
+            (Path(name), partial(self._unregister, Path(name), registered))
+            for name, registered in (configs | self._receipt.configs).items()
+        ]
         planned = {str(file.path): _hash(file.content) for file in self._plan.files()}
         for name in planned | self._receipt.files:
             steps.append((Path(name), partial(self._remove_own, Path(name), planned.get(name))))
@@ -77,15 +88,20 @@ class Installer:
         found = []
         for config in self._plan.configs():
             try:
-                registration = Registration(config, _read(config.path))
+                registration = Registration(config.path.name, config.section, _read(config.path))
                 is_there = registration.entry() is not None
-                is_stale = is_there and registration.added() != _read(config.path)
-                detail = "runs another copy of Hangar" if is_stale else ""
+                is_stale = is_there and registration.added(config.entry) != _read(config.path)
+                detail = "runs another copy of Hangar, or with other folders" if is_stale else ""
                 detail = _PREDECESSOR if registration.has_predecessor() else detail
             except (OSError, ValueError) as error:
                 is_there, detail = False, cause_of(error)
             found.append(Wiring(str(config.path), f"{config.label}'s MCP server", is_there, detail))
-        return found + [Wiring(str(f.path), f.what, f.path.is_file()) for f in self._plan.files()]
+        for file in self._plan.files():
+            with suppress(OSError):
+                text = _read(file.path)
+                detail = "not as Hangar would write it" * (text not in (None, file.content))
+                found.append(Wiring(str(file.path), file.what, text is not None, detail))
+        return found
 
     def _run(self, steps: Sequence[tuple[Path, Callable[[], None]]]) -> Outcome:
         before = msgspec.json.encode(self._receipt, order="sorted")
@@ -105,27 +121,35 @@ class Installer:
         return self._outcome
 
     def _register(self, config: McpConfig) -> None:
-        text = _read(config.path)
-        registration = Registration(config, text)
-        if registration.has_predecessor():
-            self._outcome.warnings.append(f"{config.path}: {_PREDECESSOR}")
-        if (added := registration.added()) != text:
-            self._write(config.path, added, f"add the server to {config.label}")
-            if text is None:
-                self._receipt.created.add(str(config.path))
-            if not registration.has_section():
-                self._receipt.sections.add(str(config.path))
-
-    def _unregister(self, config: McpConfig) -> None:
         text, name = _read(config.path), str(config.path)
-        removed = Registration(config, text).removed(section_too=name in self._receipt.sections)
+        registration = Registration(config.path.name, config.section, text)
+        if registration.has_predecessor():
+            self._outcome.warnings.append(f"{name}: {_PREDECESSOR}")
+        if (added := registration.added(config.entry)) == text:
+            return
+        is_new = registration.entry() is None
+        self._write(
+            config.path,
+            added,
+            f"{'add the server to' if is_new else 'renew the server in'} {config.label}",
+        )
+        if text is None:
+            self._receipt.created.add(name)
+        if is_new:
+            lacked = (registration.servers() is None, registration.is_blank)
+            self._receipt.configs[name] = Registered(config.label, config.section, *lacked)
+
+    def _unregister(self, path: Path, registered: Registered) -> None:
+        text, name = _read(path), str(path)
+        registration = Registration(path.name, registered.section, text)
+        removed = registration.removed(registered.added_section, registered.added_document)
         if text is not None and removed != text:
-            is_spent = name in self._receipt.created and not removed.strip("{} \r\n")
+            is_spent = name in self._receipt.created and not removed
             self._write(
-                config.path, None if is_spent else removed, f"take the server out of {config.label}"
+                path, None if is_spent else removed, f"take the server out of {registered.label}"
             )
-            self._receipt.created.discard(name)
-            self._receipt.sections.discard(name)
+        self._receipt.created.discard(name)
+        self._receipt.configs.pop(name, None)
 
     def _write_own(self, file: OwnFile) -> None:
         text = _read(file.path)
@@ -154,7 +178,7 @@ class Installer:
     def _write(self, path: Path, text: str | None, action: str) -> None:
         """None removes the file."""
         if not self._dry_run and text is None:
-            path.unlink()
+            path.resolve().unlink()  # A link to it is the user's.
         elif not self._dry_run and text is not None:
             self._receipt.created.update(str(each) for each in path.parents if not each.exists())
             make_private_folder(path.parent)

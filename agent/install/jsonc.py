@@ -36,6 +36,17 @@ def get(text: str, path: Sequence[str]) -> Any:
     return node.value if depth == len(path) else None
 
 
+def is_blank(text: str) -> bool:
+    """Whether it has no value at all, though it may have comments."""
+    return not next(_TOKEN.finditer(text))[1]
+
+
+def is_bare(text: str, path: Sequence[str]) -> bool:
+    """Whether there is an object at the path with nothing in it, not even a comment."""
+    node, depth = _descend(text, path)
+    return depth == len(path) and "".join(text[node.start : node.end].split()) == "{}"
+
+
 def put(text: str, path: Sequence[str], value: Any) -> str:
     node, depth = _descend(text, path)
     if depth == len(path):

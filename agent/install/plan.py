@@ -13,15 +13,19 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from ...core.hangar import Hangar
 from ...core.shells import powershell_line
-from ...core.sources.base import Home, McpConfig
+from ...core.sources.base import McpConfig
 from ...core.sources.copilot import copilot_home
 from ...core.sources.registry import SOURCES
 from ...core.sources.vscode.places import profile_folders
 from .. import guidance, hooks
 
 _HOOK_SECONDS = 5
-_PASSED_ON = ("HANGAR_HOME", "COPILOT_HOME")
+_PASSED_ON = (
+    *("HANGAR_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
+    *(variable for source in SOURCES.values() for variable in source.moved_by),
+)
 
 
 class OwnFile(Struct, frozen=True):
@@ -34,10 +38,12 @@ class OwnFile(Struct, frozen=True):
 
 
 class Plan:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, hangar: Hangar) -> None:
+        self._home = home = hangar.home
+        self._sources = hangar.config.enabled_sources()
         self.command = _hangar_command()
-        # An editor that was started from the desktop has none of the shell's variables.
+        # An editor that was started from the desktop has none of the shell's variables, and a
+        # server that looked for the workspaces elsewhere would not know which are private.
         self.variables = {
             name: str(home.folder(name, "")) for name in _PASSED_ON if home.variables.get(name)
         }
@@ -47,19 +53,20 @@ class Plan:
         server = [*self.command, "mcp"]
         found = (
             each
-            for s in SOURCES.values()
+            for s in self._sources.values()
             for each in s.mcp_configs(self._home, server, self.variables)
         )
         return list({config.path: config for config in found}.values())
 
     def files(self) -> Iterator[OwnFile]:
-        profiles = profile_folders(self._home)
+        profiles = profile_folders(self._home) if "vscode" in self._sources else []
         for profile in profiles:
             yield OwnFile(
                 profile / "prompts/history.prompt.md", guidance.PROMPT_FILE, "the /history prompt"
             )
+        has_cli = "copilot" in self._sources and copilot_home(self._home).is_dir()
         # VS Code reads ~/.copilot too, so a second copy among its prompts would be sent twice.
-        folders = [copilot_home(self._home)] * (copilot_home(self._home).is_dir() or bool(profiles))
+        folders = [copilot_home(self._home)] * (has_cli or bool(profiles))
         folders += [self._home.path / ".copilot"] * bool(profiles)
         for folder in dict.fromkeys(folders):
             yield OwnFile(

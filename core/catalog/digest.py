@@ -64,7 +64,7 @@ def digest_all(jobs: Iterable[Job]) -> list[Digest]:
 
 def _digest(job: Job, reading: Reading) -> Digest:
     copy = reading.copy
-    if job.exclusions.cover(reading.transcript.folder):
+    if reading.transcript.is_subagent or job.exclusions.cover(reading.transcript.folder):
         stub = Session(copy.id, "", copy.root.source, copy.root.path, 0, 0, job.key)
         return Digest(replace(stub, state="excluded"), reading.blocked)
     transcript = reading.transcript

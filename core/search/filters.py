@@ -57,7 +57,7 @@ class Filters:
             moment = parse_moment(value, datetime.now())
             return lambda session: (session.updated_at >= moment) == (name == "since")
         if name == "source":
-            sources = _choices(name, value, SOURCES)
+            sources = _choices(name, value, SOURCES, {s.source for s in self._library.sessions})
             return lambda session: session.source in sources
         if name == "is":
             return _either([STATES[state] for state in _choices(name, value, STATES)])
@@ -92,11 +92,11 @@ def _is_glob(value: str) -> bool:
     return "*" in value or "?" in value
 
 
-def _choices(name: str, value: str, known: Iterable[str]) -> list[str]:
+def _choices(name: str, value: str, known: Iterable[str], in_use: Iterable[str] = ()) -> list[str]:
     """Those that start with the value, which may be half typed."""
     if chosen := [each for each in known if each.startswith(value.lower())]:
         return chosen
-    raise QueryError(f'{name}: takes {", ".join(known)}, and not "{value}".')
+    raise QueryError(f'{name}: takes {", ".join(sorted(in_use) or known)}, and not "{value}".')
 
 
 def _either(tests: list[Test]) -> Test:

@@ -130,6 +130,14 @@ class Findings:
                 Copy(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
             )
 
+    def has_database(self, path: str) -> bool:
+        self.add_landmark(path)
+        if not os.path.lexists(path):
+            return False
+        self.add_landmark(f"{path}-wal")
+        self.present = True
+        return True
+
     def stamp_of(self, path: str) -> int:
         status = self._status(path)
         return hash((status.st_size, status.st_mtime_ns)) if status else 0
@@ -188,6 +196,8 @@ class Source(ABC):
     """At most six characters, for a column."""
     speaker: str
     """Who answers, in a conversation."""
+    moved_by: Sequence[str] = ()
+    """The variables that name another folder for its history."""
     resume_command: Sequence[str] = ()
     """With {id} for the session's. Empty if a session is opened by its link instead."""
 
@@ -203,9 +213,12 @@ class Source(ABC):
     def read(self, copy: Copy, databases: Databases) -> Transcript:
         """Parse one copy, salvaging what it can. May raise OSError or sqlite3.Error."""
 
-    @abstractmethod
-    def pointer(self, session: Session) -> Pointer:
-        """What `c` copies."""
+    def pointer(self, session: Session) -> Pointer | None:
+        """What `c` copies, if not the resume command."""
+        return None
+
+    def resume_warning(self, log: Copy) -> str | None:
+        return None
 
     def usual_roots(self, home: Home) -> Iterable[Path]:
         """The folders to name when no history was found at all."""

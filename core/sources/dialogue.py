@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ..model import Ending, Message, ToolCall
+from ..model import Ending, Message, ToolCall, Transcript
 
 
 @dataclass(slots=True)
@@ -89,6 +89,23 @@ class Dialogue:
     def update_call(self, call_id: str, **changes: Any) -> None:
         if found := self._calls.get(call_id):
             found.call = replace(found.call, **changes)
+
+    def add_subagent(self, call_id: str, transcript: Transcript) -> None:
+        """Give a call the steps and the answer of an agent that has a log of its own."""
+        replies = [message for message in transcript.messages if message.role == "assistant"]
+        steps = tuple(call for reply in replies for call in reply.tool_calls)
+        self.update_call(call_id, steps=steps, output=replies[-1].content if replies else "")
+
+    def undo_turns(self, count: int) -> None:
+        while count > 0 and self._entries:
+            count -= isinstance(self._entries.pop(), Message)
+
+    def transcript(self, **facts: Any) -> Transcript:
+        """Dated by its messages."""
+        messages = self.messages()
+        times = [message.at for message in messages if message.at]
+        first, last = min(times, default=None), max(times, default=None)
+        return Transcript(messages, created_at=first, updated_at=last, **facts)
 
     def messages(self) -> tuple[Message, ...]:
         return tuple(e if isinstance(e, Message) else e.finished() for e in self._entries)

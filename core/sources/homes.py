@@ -9,7 +9,6 @@ from pathlib import Path
 
 from ..config import Config
 from .base import Home, Root
-from .registry import SOURCES
 
 _WINDOWS_PROFILE_ON_PATH = re.compile(r"(?:^|:)((?:/[^:]*?)?/[a-z]/Users/[^/:]+)/AppData/")
 _USUAL_PROFILES = Path("/mnt/c/Users")
@@ -25,7 +24,7 @@ def all_roots(home: Home, config: Config) -> list[Root]:
             roots.setdefault((source, path), Root(source, str(path), is_local, drives))
 
     profiles = list(windows_homes(home))
-    for name, source in SOURCES.items():
+    for name, source in config.enabled_sources().items():
         add(name, source.roots(home), is_local=True)
         for profile in profiles:
             add(name, source.roots(Home(profile)), drives=str(profile.parents[2]).rstrip("/"))

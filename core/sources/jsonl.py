@@ -50,7 +50,17 @@ class LineReader(Generic[Record]):
     def read(self, damage: Damage) -> Iterator[Record]:
         """The records of the file at `damage.path`, in order."""
         with open_history(damage.path) as file:
-            yield from self.read_stream(file, damage)
+            if damage.path.endswith(".zst"):
+                yield from self._read_compressed(file, damage)
+            else:
+                yield from self.read_stream(file, damage)
+
+    def convert(self, value: Any) -> Record | None:
+        """A record from JSON that is already parsed, if it is one."""
+        try:
+            return self._decoder.decode(replace_surrogates(json.dumps(value, ensure_ascii=False)))
+        except _UNDECODABLE:
+            return None
 
     def read_stream(self, file: BinaryIO, damage: Damage) -> Iterator[Record]:
         # Neighbouring bad lines are salvaged together: a raw newline may have split one record.
@@ -79,16 +89,22 @@ class LineReader(Generic[Record]):
                 yield from self._salvage(bad_lines, damage)
         yield from self._salvage(bad_lines, damage)
 
+    def _read_compressed(self, file: BinaryIO, damage: Damage) -> Iterator[Record]:
+        import zstandard
+
+        try:
+            plain = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+            yield from self.read_stream(plain, damage)
+        except zstandard.ZstdError:
+            damage.skipped += 1
+
     def _salvage(self, lines: list[bytes], damage: Damage) -> Iterator[Record]:
         """The whole records in some bad lines, which are used up."""
         text = decode_utf8(b"".join(lines))
         lines.clear()
         done = 0
         for start, end, value in intact_objects(text):
-            try:
-                encoded = replace_surrogates(json.dumps(value, ensure_ascii=False))
-                record = self._decoder.decode(encoded)
-            except _UNDECODABLE:
+            if (record := self.convert(value)) is None:
                 continue
             damage.skipped += _lines_with_content(text[done:start])
             done = end

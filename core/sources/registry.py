@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from ..model import SHORT_ID_LENGTH
 from .base import Source
+from .claude import ClaudeCode
+from .codex import Codex
 from .copilot import CopilotCli
+from .gemini import GeminiCli
+from .opencode import OpenCode
 from .vscode import VsCode
 
 SOURCES: dict[str, Source] = {
@@ -12,6 +16,10 @@ SOURCES: dict[str, Source] = {
     for source in (
         CopilotCli(),
         VsCode(),
+        ClaudeCode(),
+        Codex(),
+        GeminiCli(),
+        OpenCode(),
     )
 }
 

@@ -61,6 +61,13 @@ class Database(AbstractContextManager["Database"]):
         sql = f'SELECT {chosen} FROM "{table}" WHERE {condition}{order}'
         return self.query(sql, *equal.values())
 
+    def per_session(self, table: str, time_column: str = "") -> dict[str, object]:
+        """For each `session_id`, a figure that changes with its rows: a count, or their times."""
+        if "session_id" not in self.columns(table):
+            return {}
+        figure = f'total("{time_column}")' if time_column in self.columns(table) else "count(*)"
+        return dict(self.query(f'SELECT session_id, {figure} FROM "{table}" GROUP BY session_id'))
+
 
 class Databases(AbstractContextManager["Databases"]):
     """Keeps databases open while a batch of sessions is read."""

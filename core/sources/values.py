@@ -36,3 +36,9 @@ def as_time(value: Any) -> float | None:
     except (TypeError, ValueError, OverflowError):
         return None
     return seconds if 1 < seconds < _LATEST_TIME else None
+
+
+def joined_text(value: Any, separator: str = "\n\n") -> str:
+    """From a string, or a list of strings and of parts that have a `text`."""
+    parts = (as_text(part) or as_text(as_dict(part).get("text")) for part in as_list(value))
+    return as_text(value) or separator.join(filter(None, parts))

@@ -7,8 +7,13 @@ import msgspec
 
 from copilot_hangar.core.model import Transcript, rewrite_text
 from copilot_hangar.core.redaction import make_safe
+from copilot_hangar.core.sources.base import Copy, Kind, Root
+from copilot_hangar.core.sources.claude import reader as claude
+from copilot_hangar.core.sources.codex import reader as codex
 from copilot_hangar.core.sources.copilot.events import read_events
 from copilot_hangar.core.sources.copilot.metadata import read_metadata
+from copilot_hangar.core.sources.gemini import reader as gemini
+from copilot_hangar.core.sources.sqlite import Databases
 from copilot_hangar.core.sources.vscode.chat import read_chat
 
 WRONG_VALUES = [None, True, -1, 1e300, 10**30, "", "text", [], [[]], [None], {}, {"value": {}}]
@@ -66,6 +71,13 @@ def read_every_way(content, folder):
     log.write_bytes(content)
     flat.write_bytes(content)
     transcripts = [read_events(str(log)), read_chat(str(log)), read_chat(str(flat))]
+    transcripts += [claude.read_session(log), gemini.read_session(log)]
+    with Databases() as databases:
+        transcripts.append(
+            codex.read_session(
+                Copy(Root("codex", str(folder)), "id", Kind.LOG, str(log), 0), databases
+            )
+        )
     with suppress(ValueError):  # Its way of saying that this is not YAML.
         transcripts.append(read_metadata(str(log)).facts)
     encoded = msgspec.msgpack.encode([rewrite_text(each, make_safe) for each in transcripts])

@@ -34,6 +34,7 @@ class CopilotCli(Source):
     label = "Copilot CLI"
     tag = "CLI"
     speaker = "Copilot"
+    moved_by = ("COPILOT_HOME",)
     resume_command = ("copilot", "--resume={id}")
 
     def roots(self, home: Home) -> Iterable[Path]:

@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...model import Checkpoint, Outcome, Transcript
+from ...model import Checkpoint, Transcript
 from ..dialogue import Dialogue
+from ..injected import typed_text
 from ..jsonl import Damage, LineReader
-from ..tool_calls import describe_call, failure_excerpt, is_delegation
+from ..tool_calls import describe_call, is_delegation, outcome_of
 from ..values import as_dict, as_int, as_list, as_text, as_time
-from .injected import typed_text
 
 
 class _Result(Struct, gc=False):
@@ -145,13 +145,11 @@ class _Replay:
         if call.command and (stated := _EXIT_CODE.search(output[-_EXIT_CODE_ROOM:])):
             exit_code = int(stated[1]) if exit_code is None else exit_code
             output = output[: -len(stated[0])]
-        # A shell command that fails still reports success.
-        outcome: Outcome = "failed" if data.success is False or exit_code else "ok"
-        if outcome == "failed":
-            output = failure_excerpt(as_text(as_dict(data.error).get("message")) or output)
-        elif not is_delegation(call):
-            output = ""
-        self._dialogue.update_call(call_id, outcome=outcome, exit_code=exit_code, output=output)
+        error = as_text(as_dict(data.error).get("message")) if data.error else ""
+        ending = outcome_of(error or output, exit_code, failed=data.success is False)
+        if is_delegation(call):
+            ending.setdefault("output", output)
+        self._dialogue.update_call(call_id, **ending)
         if data.file_edits and (edits := as_list(data.file_edits)):
             paths = filter(None, (as_text(as_dict(edit).get("path")) for edit in edits))
             self._dialogue.update_call(call_id, files=tuple(paths), edits=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 
 from msgspec.structs import replace
@@ -10,9 +9,9 @@ from msgspec.structs import replace
 from ...model import Checkpoint, Transcript
 from ..base import Findings, Kind
 from ..dialogue import Dialogue
+from ..injected import typed_text
 from ..sqlite import Database
 from ..values import as_int, as_text, as_time
-from .injected import typed_text
 
 _SESSION = ("summary", "cwd", "repository", "branch", "created_at", "updated_at")
 _TURN = ("user_message", "assistant_response", "timestamp")
@@ -20,17 +19,14 @@ _SECTIONS = ("overview", "history", "work_done", "technical_details", "important
 
 
 def scan(findings: Findings, path: str, orphaned: bool) -> None:
-    findings.add_landmark(path)
-    if not os.path.lexists(path):
+    if not findings.has_database(path):
         return
-    findings.add_landmark(f"{path}-wal")
-    findings.present = True
     try:
         with Database(path) as database:
             sessions = database.select("sessions", ("id", "summary", "updated_at"))
             # `updated_at` stands still while a session grows.
-            turns = _rows_per_session(database, "turns")
-            checkpoints = _rows_per_session(database, "checkpoints")
+            turns = database.per_session("turns")
+            checkpoints = database.per_session("checkpoints")
     except (OSError, sqlite3.Error) as error:
         findings.failed(path, error)
         return
@@ -103,9 +99,3 @@ def fill_blanks(transcript: Transcript, *others: Transcript) -> Transcript:
             checkpoints=transcript.checkpoints or other.checkpoints,
         )
     return transcript
-
-
-def _rows_per_session(database: Database, table: str) -> dict[str, int]:
-    if "session_id" not in database.columns(table):
-        return {}
-    return dict(database.query(f"SELECT session_id, count(*) FROM {table} GROUP BY session_id"))

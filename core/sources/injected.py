@@ -1,11 +1,12 @@
-"""Text that Copilot adds to a prompt, or sends as one, which the user never typed."""
+"""Text that an agent adds to a prompt, or sends as one, which the user never typed."""
 
 from __future__ import annotations
 
 import re
 
 _INJECTED_TAG = re.compile(
-    r"\s*<(skill-context|system[_-]notification|system[_-]reminder|reminder|current_datetime)[ >]"
+    r"\s*<(skill-context|system[_-]notification|system[_-]reminder|reminder|current_datetime"
+    r"|ide_opened_file|ide_selection)[ >]"
 )
 
 

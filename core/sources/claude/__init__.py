@@ -1,0 +1,46 @@
+"""Claude Code: `projects/<folder>/<id>.jsonl`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from ...model import Transcript
+from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
+from ..sqlite import Databases
+
+
+class ClaudeCode(Source):
+    name = "claude"
+    label = "Claude Code"
+    tag = speaker = "Claude"
+    moved_by = ("CLAUDE_CONFIG_DIR",)
+    resume_command = ("claude", "--resume", "{id}")
+
+    def roots(self, home: Home) -> Iterable[Path]:
+        return [home.folder("CLAUDE_CONFIG_DIR", ".claude")]
+
+    def scan(self, findings: Findings) -> None:
+        projects = os.path.join(findings.root.path, "projects")
+        for project in findings.names_in(projects) or ():
+            folder = os.path.join(projects, project)
+            for name in findings.names_in(folder) or ():
+                if name.endswith(".jsonl") and not name.startswith(("agent-", ".")):
+                    findings.add_file(name[: -len(".jsonl")], Kind.LOG, os.path.join(folder, name))
+
+    def read(self, copy: Copy, databases: Databases) -> Transcript:
+        from .reader import read_session
+
+        return read_session(Path(copy.path))
+
+    def watched_folders(self, root: Root) -> Iterable[str]:
+        return [os.path.join(root.path, "projects")]
+
+    def mcp_configs(
+        self, home: Home, command: Sequence[str], variables: Mapping[str, str]
+    ) -> Iterable[McpConfig]:
+        path = home.folder("CLAUDE_CONFIG_DIR", "") / ".claude.json"
+        if path.exists() or home.folder("CLAUDE_CONFIG_DIR", ".claude").is_dir():
+            entry = {"type": "stdio", **server_entry(command, variables)}
+            yield McpConfig(self.label, path, "mcpServers", entry)

@@ -1,0 +1,56 @@
+"""Codex CLI: rollout files under `sessions/` and `archived_sessions/`."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from ...model import SHORT_ID_LENGTH, Transcript
+from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
+from ..sqlite import Databases
+from .files import ARCHIVE, FOLDERS, rollouts, thread_names
+
+
+class Codex(Source):
+    name = "codex"
+    label = tag = speaker = "Codex"
+    moved_by = ("CODEX_HOME", "CODEX_SQLITE_HOME")
+    resume_command = ("codex", "resume", "{id}")
+
+    def roots(self, home: Home) -> Iterable[Path]:
+        return [home.folder("CODEX_HOME", ".codex")]
+
+    def scan(self, findings: Findings) -> None:
+        # A rewind goes on in a new file, whose own id sorts later, and which refers to the last.
+        newest = {each.session_id: each.path for each in sorted(rollouts(findings))}
+        if newest:
+            findings.add_landmark(os.path.join(findings.root.path, "session_index.jsonl"))
+            names = thread_names(findings.root.path)
+            for session_id, path in newest.items():
+                name = zlib.crc32(names.get(session_id, "").encode("utf-8", "replace"))
+                findings.add_file(session_id, Kind.LOG, path, context=name)
+
+    def read(self, copy: Copy, databases: Databases) -> Transcript:
+        from .reader import read_session
+
+        return read_session(copy, databases)
+
+    def watched_folders(self, root: Root) -> Iterable[str]:
+        return [os.path.join(root.path, folder) for folder in FOLDERS]
+
+    def resume_warning(self, log: Copy) -> str | None:
+        is_archived = Path(log.path).parent.name == ARCHIVE
+        return f"It is archived: first run codex unarchive {log.id}" if is_archived else None
+
+    def mcp_configs(
+        self, home: Home, command: Sequence[str], variables: Mapping[str, str]
+    ) -> Iterable[McpConfig]:
+        for root in filter(Path.is_dir, self.roots(home)):
+            yield McpConfig(
+                self.label, root / "config.toml", "mcp_servers", server_entry(command, variables)
+            )
+
+    def short_id(self, session_id: str) -> str:
+        return session_id[-SHORT_ID_LENGTH:]  # It starts with a time.

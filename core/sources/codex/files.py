@@ -1,0 +1,67 @@
+"""Finding Codex's rollout files, and the names that it keeps apart from them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ..base import Findings, Root, modified_at
+from ..jsonl import Damage, LineReader
+
+ARCHIVE = "archived_sessions"
+FOLDERS = ("sessions", ARCHIVE)
+
+_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_ROLLOUT = rf"rollout-.*?-({_ID})(?:_({_ID}))?\.jsonl(?:\.zst)?"
+_DATE_LEVELS = 3
+
+_known_paths: dict[tuple[Root, str], str] = {}
+
+
+class Rollout(NamedTuple):
+    file_id: str
+    session_id: str
+    path: str
+
+
+class _Name(Struct):
+    id: str
+    thread_name: str
+
+
+def rollouts(findings: Findings) -> Iterator[Rollout]:
+    def below(folder: str, levels: int) -> Iterator[Rollout]:
+        for name in findings.names_in(folder) or ():
+            path = os.path.join(folder, name)
+            if ids := re.fullmatch(_ROLLOUT, name):
+                yield Rollout(ids[2] or ids[1], ids[1], path)
+            elif levels and name.isdigit():
+                yield from below(path, levels - 1)
+
+    for folder in FOLDERS:
+        yield from below(os.path.join(findings.root.path, folder), _DATE_LEVELS)
+
+
+def path_of(root: Root, file_id: str) -> str | None:
+    """The file that a fork, a rewind or a parent refers to."""
+    if not os.path.exists(_known_paths.get((root, file_id), "")):
+        _known_paths.update({(root, each.file_id): each.path for each in rollouts(Findings(root))})
+    return _known_paths.get((root, file_id))
+
+
+def thread_names(root: str) -> dict[str, str]:
+    path = os.path.join(root, "session_index.jsonl")
+    return _read_names(path, modified_at(path))
+
+
+@lru_cache(maxsize=4)
+def _read_names(path: str, version: float | None) -> dict[str, str]:
+    try:
+        return {each.id: each.thread_name for each in LineReader(_Name).read(Damage(path))}
+    except OSError:
+        return {}

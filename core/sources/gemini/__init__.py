@@ -1,0 +1,63 @@
+"""Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, and the older `.json`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from ...model import Transcript
+from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
+from ..encodings import decode_text
+from ..jsonl import open_history
+from ..sqlite import Databases
+
+_HEAD_BYTES = 1024
+
+
+class GeminiCli(Source):
+    name = "gemini"
+    label = "Gemini CLI"
+    tag = speaker = "Gemini"
+    moved_by = ("GEMINI_CLI_HOME",)
+    resume_command = ("gemini", "--resume", "{id}")
+
+    def roots(self, home: Home) -> Iterable[Path]:
+        return [home.folder("GEMINI_CLI_HOME", "") / ".gemini"]
+
+    def scan(self, findings: Findings) -> None:
+        projects = os.path.join(findings.root.path, "tmp")
+        for project in findings.names_in(projects) or ():
+            chats = os.path.join(projects, project, "chats")
+            for name in findings.names_in(chats) or ():
+                path = os.path.join(chats, name)
+                if name.startswith("session-") and name.endswith((".jsonl", ".json")):
+                    try:
+                        kind = Kind.LOG if name.endswith(".jsonl") else Kind.OLDER_LOG
+                        findings.add_file(_session_id(path), kind, path)
+                    except OSError as error:
+                        findings.failed(path, error)
+
+    def read(self, copy: Copy, databases: Databases) -> Transcript:
+        from .reader import read_session
+
+        return read_session(Path(copy.path))
+
+    def watched_folders(self, root: Root) -> Iterable[str]:
+        return map(str, Path(root.path).glob("tmp/*/chats"))
+
+    def mcp_configs(
+        self, home: Home, command: Sequence[str], variables: Mapping[str, str]
+    ) -> Iterable[McpConfig]:
+        for root in filter(Path.is_dir, self.roots(home)):
+            yield McpConfig(
+                self.label, root / "settings.json", "mcpServers", server_entry(command, variables)
+            )
+
+
+def _session_id(path: str) -> str:
+    """The file's name has only its first eight characters, which must do if the header is lost."""
+    with open_history(path) as file:
+        header = re.search(r'"sessionId"\s*:\s*"([\w-]+)"', decode_text(file.read(_HEAD_BYTES)))
+    return header[1] if header else Path(path).stem.rpartition("-")[2]

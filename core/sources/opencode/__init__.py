@@ -1,0 +1,92 @@
+"""OpenCode: `opencode.db`, and the older tree of JSON files under `storage/`.
+
+The database also holds credentials. Only its `session`, `message` and `part` tables are ever read.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from ...model import SHORT_ID_LENGTH, Transcript
+from ..base import Copy, Findings, Home, Kind, McpConfig, Source
+from ..sqlite import Database, Databases
+from ..values import as_text
+
+
+def _data_folder(home: Home) -> Path:
+    return home.folder("XDG_DATA_HOME", ".local/share") / "opencode"
+
+
+class OpenCode(Source):
+    name = "opencode"
+    label = speaker = "OpenCode"
+    tag = "OpenC"
+    resume_command = ("opencode", "-s", "{id}")
+
+    def roots(self, home: Home) -> Iterable[Path]:
+        """A root is the data folder, or a database that was moved."""
+        moved = home.variables.get("OPENCODE_DB")
+        return [_data_folder(home), *([_data_folder(home) / moved] if moved else [])]
+
+    def scan(self, findings: Findings) -> None:
+        root = findings.root.path
+        _scan_database(
+            findings, root if os.path.isfile(root) else os.path.join(root, "opencode.db")
+        )
+        sessions = os.path.join(root, "storage", "session")
+        for project in findings.names_in(sessions) or ():
+            for name in findings.names_in(os.path.join(sessions, project)) or ():
+                if name.endswith(".json"):
+                    session_id, path = name[: -len(".json")], os.path.join(sessions, project, name)
+                    messages = findings.stamp_of(
+                        os.path.join(root, "storage", "message", session_id)
+                    )
+                    findings.add_file(session_id, Kind.OLDER_LOG, path, context=messages)
+
+    def read(self, copy: Copy, databases: Databases) -> Transcript:
+        from .reader import read_session
+        from .storage import FileTree, Tables
+
+        storage = (
+            Tables(databases[copy.path], copy.path)
+            if copy.kind is Kind.LOG
+            else FileTree(Path(copy.path))
+        )
+        return read_session(storage, copy.id)
+
+    def mcp_configs(
+        self, home: Home, command: Sequence[str], variables: Mapping[str, str]
+    ) -> Iterable[McpConfig]:
+        folder = home.folder("XDG_CONFIG_HOME", ".config") / "opencode"
+        if folder.is_dir() or _data_folder(home).is_dir():
+            with_comments = folder / "opencode.jsonc"
+            path = with_comments if with_comments.exists() else folder / "opencode.json"
+            environment = {"environment": dict(variables)} if variables else {}
+            yield McpConfig(
+                self.label, path, "mcp", {"type": "local", "command": list(command), **environment}
+            )
+
+    def short_id(self, session_id: str) -> str:
+        return session_id[-SHORT_ID_LENGTH:]  # It starts with "ses_" and a time.
+
+
+def _scan_database(findings: Findings, path: str) -> None:
+    if not findings.has_database(path):
+        return
+    try:
+        with Database(path) as database:
+            sessions = database.select(
+                "session", ("id", "parent_id", "time_updated", "title", "revert")
+            )
+            messages = database.per_session("message", "time_updated")
+            parts = database.per_session("part")
+    except (OSError, sqlite3.Error) as error:
+        findings.failed(path, error)
+        return
+    for session_id, parent_id, *facts in sessions:
+        if as_text(session_id) and not parent_id:
+            version = f"{facts} {messages.get(session_id)} {parts.get(session_id)}"
+            findings.add_row(session_id, Kind.LOG, path, version)
