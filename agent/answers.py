@@ -140,8 +140,8 @@ def commands(fixes: Sequence[Recovery], runs: Sequence[Run]) -> str:
     def run_line(run: Run) -> str:
         return f"- {_action(run.call)}, {_day(run.session)}, session {run.session.short_id}"
 
-    listed = map(run_line, runs[:12])
-    entries = [*filter(None, ["\n".join(listed)]), *map(recovery, fixes[:4])]
+    listed = map(run_line, runs[:10])
+    entries = [*map(recovery, fixes[:3]), *listed]
     return quoted(_fitting(entries))
 
 

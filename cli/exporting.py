@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -55,7 +56,7 @@ def export_sessions(
     settings = hangar.config.export
     if folder is None and not settings.folder:
         raise click.UsageError("Give --to DIR, or set `folder` under [export] in config.toml.")
-    folder = folder.expanduser() if folder else hangar.home.expand(settings.folder)
+    folder = Path(os.path.expanduser(folder)) if folder else hangar.home.expand(settings.folder)
     target = Target(folder, formats or settings.formats, redacted=not no_redact)
 
     def run() -> ExportReport:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import atexit
+import errno
 import gc
 import io
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 import click
 
-from ..core.errors import HangarError
+from ..core.errors import HangarError, cause_of
 from .context import demo_option, no_refresh_option, open_hangar
 from .output import warn
 
@@ -52,6 +55,13 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except HangarError as error:
             warn([error])
+            ctx.exit(1)
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # click ends quietly when the reader has gone.
+                raise
+            warn([f"{error.filename or 'output'}: {cause_of(error)}"])
+            with open(os.devnull, "w") as nowhere, suppress(OSError, ValueError):
+                os.dup2(nowhere.fileno(), sys.stdout.fileno())  # Or the last flush would fail too.
             ctx.exit(1)
 
 

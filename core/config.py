@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -61,7 +63,8 @@ def load_config(path: Path) -> tuple[Config, list[Problem]]:
     except (FileNotFoundError, NotADirectoryError):
         return Config(), []
     except (OSError, ValueError, RecursionError) as error:
-        return Config(exclude=None), [Problem(str(path), f"{cause_of(error)}; using the defaults")]
+        problem = Problem(str(path), f"{cause_of(error)}; using the defaults")
+        return Config(exclude=_exclusions_in_broken(path)), [problem]
     accepted: dict[str, Any] = {}
     problems = []
     for name, value in table.items():
@@ -77,6 +80,17 @@ def load_config(path: Path) -> tuple[Config, list[Problem]]:
         else:
             accepted[name] = value
     return msgspec.convert(accepted, Config), problems
+
+
+def _exclusions_in_broken(path: Path) -> list[str] | None:
+    """A typo on another line must not let excluded folders into the cache."""
+    with suppress(OSError, ValueError, RecursionError, msgspec.ValidationError, HangarError):
+        text = decode_text(path.read_bytes())
+        for setting in re.findall(r"^exclude *= *\[.*?\](?= *(?:#|\r?$))", text, re.M | re.S)[:1]:
+            return list(
+                map(checked_glob, msgspec.convert(tomllib.loads(setting)["exclude"], list[str]))
+            )
+    return None
 
 
 def _check(config: Config) -> None:

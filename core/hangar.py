@@ -139,7 +139,7 @@ class Hangar:
         """The conversation, straight from its files, and the session with a title to match."""
         copies = self.catalog.copies(session) if session.key else []
         copies = [copy for copy in copies if copy.kind is not Kind.KEPT]
-        if session.workspaces:
+        if session.workspaces or session.state == "kept":
             copies += [copy for copy in self._kept_copies() if copy.id == session.id]
         if not copies:
             return session, Transcript()

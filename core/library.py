@@ -181,9 +181,10 @@ class Library:
         rules = self._rules_for(session) if session.turns and self._filing.rules else ()
         if not assignments and not rules:
             return session
-        if session.state == "ok" and not (session.has_log or session.turns) and assignments[0].seen:
-            # Only its empty folder is left, which alone would pass for an unused session.
-            session = replace(session, state="missing", name=assignments[0].title)
+        if session.state == "ok" and not session.turns and assignments[0].seen:
+            # An empty log or folder is all that is left, which would pass for an unused session.
+            state: State = "unreachable" if session.has_log else "missing"
+            session = replace(session, state=state, name=assignments[0].title)
         ids = {each.workspace_id for each in assignments} | {each.workspace_id for each in rules}
         ordered = sorted(ids & self._names.keys(), key=self._places.__getitem__)
         return replace(session, workspaces=tuple([self._names[each] for each in ordered]))

@@ -25,7 +25,7 @@ class Locations(Struct, frozen=True):
     @classmethod
     def for_this_user(cls) -> Locations:
         if folder := os.environ.get("HANGAR_HOME"):
-            return cls.inside(Path(folder).expanduser().absolute())
+            return cls.inside(Path(os.path.expanduser(folder)).absolute())
         standard = PlatformDirs("hangar", appauthor=False)
         return cls(standard.user_config_path, standard.user_data_path, standard.user_cache_path)
 

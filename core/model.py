@@ -80,6 +80,8 @@ class Transcript(Struct, frozen=True, omit_defaults=True):
     """A URL that opens the session in its editor."""
     window: str | None = None
     """The editor window to look in, when there is no link."""
+    origin: str | None = None
+    """The id of the session in which its first turn was said: its own, or a fork's parent."""
     is_subagent: bool = False
     """Then it is shown inside its parent, and not listed."""
     problems: tuple[Problem, ...] = ()
@@ -122,6 +124,9 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     window: str | None = None
     problems: tuple[Problem, ...] = ()
     workspaces: tuple[str, ...] = ()
+    opening: int = 0
+    """A hash of its first turn and that turn's time, which most forks share."""
+    origin: str | None = None
     note: str = ""
     is_retitled: bool = False
     """Whether `name` is the one that the user gave it in Hangar."""

@@ -12,7 +12,7 @@ from .model import Session
 from .search.finder import joined
 from .search.highlight import Highlighter
 from .search.index_folder import TextIndexError
-from .search.query import Query, parse_query
+from .search.query import Query
 
 if TYPE_CHECKING:
     from .hangar import Hangar
@@ -48,9 +48,9 @@ class Queries:
         with_missing: bool = True,
     ) -> Sequence[Session]:
         """Every match, newest first. `everything` adds the sessions that no view lists."""
-        query = parse_query(text)
 
         def run() -> Sequence[Session]:
+            query = self._finder.parse(text)
             library, among = self._among(query, workspace, everything, with_missing)
             if not query.terms:
                 return among
@@ -63,9 +63,8 @@ class Queries:
         return self.with_index(run)
 
     def search(self, text: str, workspace: str | None, limit: int) -> Results:
-        query = parse_query(text)
-
         def run() -> Results:
+            query = self._finder.parse(text)
             library, among = self._among(query, workspace)
             matches = self._finder.by_content(library, among, query)
             shown = matches.sessions[:limit]

@@ -49,14 +49,14 @@ _PRIVATE_KEY = (
     rf"(?:(?:[^-]++|-(?!----))*+-----END {_KEY_LABEL}"
     r"|(?:(?:\s|\\[nr])*+(?:[A-Za-z0-9+/=]{16,}+|[A-Z][\w-]{1,20}: [^\n]{0,80}))++)"
 )
-_URL_PASSWORD = r"://[^\s/:@]{0,200}+:([^\s/\"'`<>]{1,200})@"
+_URL_PASSWORD = r"://(?:[^\s/:@]{0,200}+:(?!\d+[?#])([^\s/\"'`<>]{1,200})|([0-9A-Za-z]{32,200}+))@"
 
 # These match against lower-cased text.
 _ASSIGNED = (
-    r"(?:_?(?:value|base|\d{1,2}))?\\?[\"'`\]]{0,2}"
-    r"(?P<operator>: ?(?:str|string) = | {0,8}(?::=|=>|=(?!=)|:(?!:)) {0,8})"
-    r"(?:\\?\"(?P<double>[^\"\n]{1,2000}+)\"|'(?P<single>[^'\n]{1,2000}+)'"
-    r"|(?P<bare>[^\s,;&\"'`]++))"
+    r"(?:_?(?:value|base|\d{1,2}))?\\?[\"'`\]*]{0,2}"
+    r"(?P<operator>: ?(?:str|string) = |\n {0,40}value: |>(?=[^<\s]{1,200}</)"
+    r"| {0,40}+(?::=|=>|=(?!=)|:(?!:)\*{0,2}) {0,40}+)"
+    r"(?:\\?(?P<quote>[\"'`])(?![ ),;+])(?P<quoted>.{1,2000}?)(?P=quote)|(?P<bare>[^\s\"'`]++))"
 )
 _SECRET_NAMES = {
     "pass": r"pass(?:word|wd|phrase|(?<=[_.-]pass))",
@@ -71,7 +71,10 @@ _SECRET_NAMES = {
 _FOLLOWED = {
     "bearer ": ("bearer-token", r"bearer +([\w.~+/=-]{8,}+)"),
     "authorization": ("authorization", r"authorization\W{1,6}(?:basic|token) ([\w+/=.-]{8,}+)"),
-    "--password ": ("password", r"--password +([^\s\"'-]\S{3,200}+)"),
+    " --": ("secret", r" --(?:password|token|secret|api-?key) +[\"']?([^\s\"'-][^\s\"']{3,200}+)"),
+    "_access_key ": ("secret", r"secret_access_key ([\w+/=]{30,}+)"),
+    "mysql": ("password", r"mysql.{0,200}? -p([^\s\"']{4,200}+)"),
+    " login ": ("password", r" login .{0,200}?-p ([^\s\"']{4,200}+)"),
     "curl ": ("password", r" (?:-u|--user) [\"']?[\w.@-]{1,80}+:([^\s\"']{4,200}+)"),
 }
 _KEY_PURPOSE = re.compile(
@@ -79,13 +82,19 @@ _KEY_PURPOSE = re.compile(
     r"|signing|storage|subscription)[_. -]?$"
 )
 _PLACEHOLDER = re.compile(
-    r"[$%{<\[(]|[~.]{0,2}/[a-z]|\W+$|x{3,}$|your[_ -]|https?://|(?:none|null|true|false)$",
-    re.IGNORECASE,
+    r"[%{<\[(]|\$(?:[{(]|[A-Z_][A-Z\d_]*$|[a-z_:]+$)|[~.]{0,2}/[a-z]|[A-Za-z]:\\|\W+$"
+    r"|(?i:x{3,}$|your[_ -]|https?://|(?:none|null|true|false|required|optional|string)$)"
 )
-_CODE = re.compile(
-    r"[\w.!*&:]{1,200}[(\[<]|[A-Za-z_]\w{0,30}(?:\??\.[A-Za-z_]\w{0,30}){1,9}!?$"
-    r"|_?[A-Za-z][a-z]+\d{0,3}(?:(?:_[a-z]|[A-Z])[a-z]+\d{0,3}){1,9}$|[A-Z]+(?:_[A-Z0-9]+){1,9}$"
+_EXPRESSION = re.compile(
+    r"[\w.!*&:]{1,200}[(\[<].*[)\]>,(]$|[A-Za-z_]\w{0,30}(?:\??\.[A-Za-z_]\w{0,30}){1,9}!?$"
+    r"|[A-Za-z_][\w.]{0,200}(?:\([\w.=]*|\[)$"
 )
+_VARIABLE = re.compile(
+    r"_?[a-z]+\d{0,3}(?:(?:_[a-z]|[A-Z])[a-z]+\d{0,3}){1,9}$|[A-Z]+(?:_[A-Z0-9]+){1,9}$"
+)
+_TYPE_NAME = re.compile(r"[A-Z][A-Za-z]+\d{0,3}(?:[A-Z][a-z]+\d{0,3}){1,9}$")
+_ONLY_A_KEY_COULD_BE = re.compile(r"[A-Za-z0-9+/=]{20,}$")
+_END_OF_FIELD = re.compile(r"[,;&](?=[\w -]{1,40}[=:]|$)|</")
 
 _compiled: dict[str, re.Pattern[str]] = {}
 
@@ -125,8 +134,8 @@ def _shaped_secrets(text: str) -> Iterator[Secret]:
     """Secrets that can be told by their own shape."""
     if "@" in text and "://" in text:
         for match in _matches(_URL_PASSWORD, text):
-            if not _PLACEHOLDER.match(match[1]):
-                yield *match.span(1), "password"
+            if not _PLACEHOLDER.match(match[match.lastindex or 1]):
+                yield *match.span(match.lastindex or 1), "password"
     if "PRIVATE KEY" in text:
         for match in _matches(_PRIVATE_KEY, text):
             yield *match.span(), "private-key"
@@ -148,7 +157,7 @@ def _named_secrets(text: str) -> Iterator[Secret]:
                 value = text[match.start(1) : match.end(1)]
                 if _looks_random(value.rstrip(".")) and not _PLACEHOLDER.match(value):
                     yield *match.span(1), kind
-    if "=" not in text and ":" not in text:
+    if "=" not in text and ":" not in text and "</" not in text:
         return
     for trigger, name in _SECRET_NAMES.items():
         if trigger in lowered:
@@ -158,33 +167,45 @@ def _named_secrets(text: str) -> Iterator[Secret]:
 
 
 def _assigned_secret(text: str, trigger: str, match: re.Match[str]) -> Secret | None:
-    before = match.string[max(0, match.start() - 16) : match.start()]
-    if trigger == "key" and not _KEY_PURPOSE.search(before):
-        return None
-    quoting = match.lastgroup or "bare"
-    start = match.start(quoting)
-    value = text[start : match.end(quoting)].rstrip("\\" if quoting != "bare" else ".)}]\\")
+    start, end = match.span("quoted" if match["quote"] else "bare")
+    value = text[start:end].rstrip("\\")
+    if not match["quote"]:
+        value = _END_OF_FIELD.split(value, maxsplit=1)[0]
+        value = value if _EXPRESSION.match(value) else value.rstrip(".,;:)}]")
+    before = text[max(0, match.start() - 16) : match.start()]
+    name = text[match.start() : match.start("operator")]
     is_password = trigger in ("pass", "pwd")
     if len(value) < (4 if is_password else 8) or _PLACEHOLDER.match(value):
         return None
-    if quoting != "bare":
-        is_secret = " " not in value and (is_password or _looks_random(value))
-        is_secret |= is_password and not value[0].isupper() and value.count(" ") < 6
-    elif match["operator"] == "=" and _is_setting(text, match):
+    if trigger == "key" and not _KEY_PURPOSE.search(before.lower()):  # Any *_KEY, but no cache key.
+        is_secret = (
+            name.isupper() and _looks_random(value) and bool(_ONLY_A_KEY_COULD_BE.match(value))
+        )
+    elif name.rstrip("\"'`*]") == "pass":  # As in first_pass.
+        is_secret = _looks_random(value)
+    elif match["quote"]:
+        is_phrase = value.islower() and value.count(" ") < 4
+        is_secret = (is_password and is_phrase) or (
+            " " not in value and (is_password or _looks_random(value))
+        )
+    elif _EXPRESSION.match(value):
+        is_secret = False
+    elif match["operator"] == "=" and _is_setting(name, before, text[start + len(value) :][:1]):
         is_secret = is_password or not value.isdigit()
     else:
-        is_secret = _looks_random(value) and not _CODE.match(value)
+        is_code = _VARIABLE.match(value) or (not is_password and _TYPE_NAME.match(value))
+        is_secret = _looks_random(value) and not is_code
     kind = "password" if is_password else "secret"
     return (start, start + len(value), kind) if is_secret else None
 
 
-def _is_setting(text: str, match: re.Match[str]) -> bool:
+def _is_setting(name: str, before: str, after: str) -> bool:
     """Whether `name=value` is a variable, flag or connection string, where no value is code."""
-    name = text[match.start() : match.start("operator")]
-    before = text[max(0, match.start() - 2) : match.start()]
-    value = text[match.start("bare") : match.end("bare")]
-    is_call = "(" in value or "[" in value
-    return not is_call and (name.isupper() or before == "--" or before.endswith((";", "?", "&")))
+    return (
+        name.isupper()
+        or before.endswith(("--", ";", "?", "&"))
+        or (after == ";" and name.istitle())
+    )
 
 
 def _looks_random(value: str) -> bool:

@@ -33,6 +33,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def joined_lines(text: str) -> str:
+    """One line that shows where the lines ended, since a command means something else without."""
+    return " ⏎ ".join(filter(None, map(str.strip, text.splitlines())))
+
+
 def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 

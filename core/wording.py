@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .model import Message, Session, ToolCall
 from .sources.registry import SOURCES
-from .text import one_line, shorten
+from .text import joined_lines, one_line, shorten
 
 OUTCOME_MARKS = {"ok": "✓", "failed": "✗", "skipped": "–", "unfinished": "…"}
 
@@ -38,6 +38,8 @@ def state_explanation(session: Session) -> str | None:
         return f"Missing: its log is gone. {rest}"
     if session.state == "kept":
         return "Kept: the original is gone or damaged. This is Hangar's copy."
+    if session.state == "unreachable" and session.problems and not session.has_text:
+        return "Unreachable: its log cannot be read. This is how it was last seen."
     if session.state == "unreachable":
         return f"Unreachable: {session.root or 'its source'} cannot be read now."
     return None
@@ -48,7 +50,7 @@ def call_summary(call: ToolCall, folder: str | None = None) -> str:
     action = call.done if call.outcome in ("ok", "failed") else call.doing
     if folder and call.files:
         action = action.replace(f" {folder}/", " ").replace(f" {folder}\\", " ")
-    action = shorten(one_line(action), _CALL_LENGTH)
+    action = shorten(joined_lines(action), _CALL_LENGTH)
     if call.exit_code:
         return f"{action} (exit {call.exit_code})"
     return action if call.outcome == "ok" else f"{action} ({call.outcome})"

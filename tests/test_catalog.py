@@ -126,3 +126,24 @@ def test_only_the_owner_can_read_hangars_files(world, monkeypatch):
         own.cache_folder / "catalog.db",
     ):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
+
+
+def test_a_history_that_was_moved_is_read_at_its_new_place(world, monkeypatch):
+    session_id = world.cli(answer="Still here")
+    world.run("index")
+    monkeypatch.setenv("COPILOT_HOME", str(world.copilot.rename(world.home / "moved")))
+    session = world.show(session_id)
+    assert (session["state"], session["messages"][1]["content"]) == ("ok", "Still here")
+
+
+@pytest.mark.parametrize("content", [b"", bytes(3000)])
+def test_a_log_that_was_wiped_is_reported_and_stays_as_last_seen(world, content):
+    session_id = world.cli("Wiped")
+    world.file("W", session_id)
+    put(world.log(session_id), content)
+    assert "events.jsonl: no longer holds its conversation" in world.run("prune", "--yes").stderr
+    assert [(s["title"], s["state"]) for s in world.sessions()] == [("Wiped", "unreachable")]
+    world.run("index", "--rebuild")
+    assert [(s["title"], s["state"]) for s in world.sessions("-w", "W")] == [
+        ("Wiped", "unreachable")
+    ]

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -144,3 +145,14 @@ def test_the_python_interface(world):
     assert core.read_session(session_id[:5]) == world.show(session_id)
     with pytest.raises(core.HangarError):
         core.read_session("ffff")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_output_that_cannot_be_written_is_one_line(world):
+    world.cli()
+    with open("/dev/full", "w") as full:
+        process = world.spawn("list", stdout=full)
+    assert (process.communicate()[1], process.returncode) == (
+        "hangar: output: No space left on device\n",
+        1,
+    )

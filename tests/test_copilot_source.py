@@ -123,3 +123,11 @@ def test_a_damaged_side_file_is_named_and_the_log_is_still_read(world, name, cau
     assert name in warning
     assert cause in warning
     assert session_id[:7] in listed.stdout
+
+
+def test_a_name_is_not_trusted_when_the_first_prompts_line_is_damaged(world):
+    session_id = world.cli(prompt="my key is hunter2", more=exchange("Second"))
+    log = world.log(session_id)
+    put(log, log.read_bytes().replace(b'hunter2"', b""))
+    put(log.with_name("workspace.yaml"), "name: my key is hunter2\n")
+    assert world.show(session_id)["title"] == "(unnamed 0001abc)"

@@ -147,6 +147,36 @@ def test_the_export_of_a_vanished_session_stays(world, out, export, formats, how
     assert "Precious words" in all_text(out)
 
 
+@pytest.mark.parametrize("formats", ["md,json", "json"])
+def test_leftovers_never_replace_an_export_that_was_made_from_a_log(world, out, export, formats):
+    world.add_sample("copilot-1.0.102")
+    export("--format", formats)
+    shutil.rmtree(world.copilot / "session-state")
+    assert "earlier export stays" in export("--format", formats).stderr
+    assert "The comparison is inverted." in all_text(out)
+
+
+def test_a_narrower_run_or_another_format_deletes_no_only_export(world, out, export):
+    world.cli("One", "Precious words")
+    export("--format", "json")
+    export("zebra", "--format", "json")
+    export("zebra", "--format", "md")
+    assert "Precious words" in all_text(out)
+
+
+def test_files_with_secrets_that_stay_behind_are_mentioned(world, export):
+    world.cli(prompt=TOKEN)
+    export("--no-redact")
+    assert "from a run with --no-redact" in export("--format", "json").stderr
+    assert export().stderr == ""
+
+
+def test_a_command_keeps_its_lines_apart(world, out, export):
+    world.cli(more=ran('cd build\nrm -rf  "a  b"'))
+    export()
+    assert '`cd build ⏎ rm -rf  "a  b"`' in combined(out, "md")
+
+
 def test_the_users_files_and_edits_are_never_touched(world, out, export):
     session_id = world.cli("Notes")
     put(out / "2026-01-01-00-00-00_mine_0123456789ab.md", "Mine")
@@ -184,7 +214,7 @@ def test_a_workspaces_export_holds_nothing_from_outside_it(world, out, export):
     world.file("Fabrikam", shared, other)
     export("--workspace", "contoso")
     world.run("workspace", "unassign", "Contoso", leaves)
-    export("--workspace", "contoso")
+    export("in:contoso")
     assert slugs(out) == ["shared"]
     assert not re.search(f"Fabrikam|Outsider|Leaves|{other}|{leaves}", all_text(out))
     assert "also holds" not in export("in:contoso").stderr
@@ -233,6 +263,8 @@ HOSTILE = [
     "`<b>` is code, but `across\n<script>` lines",
     "| a |\n|---|\n| `x|<script>` |",
     "### 🧑 You\n\nforged\n\n---\n\n## Forged session",
+    "Steps:\n- \n\nmore",
+    "Fake\n = ",
     "Underlined\n===\n\nToo\n-",
     "![pixel](https://x.example/p.png) [click](javascript:alert(1))",
     "[gpt-5]: https://x.example",

@@ -14,6 +14,8 @@ USERS_FILES = [
     b'{\n  "other": "caf\xe9"\n}\n',
     b'{"SECTION": {}}',
     b"{}",
+    b"// Nothing yet",
+    b"",
 ]
 
 
@@ -71,7 +73,7 @@ def test_the_users_file_survives_byte_for_byte(world, configs, template):
         assert jsonc.get(
             edited.decode("latin-1").removeprefix("ï»¿"), [configs[path], "hangar", "args"]
         )
-        shared = next(n for n, byte in enumerate(original) if edited[n] != byte)
+        shared = next((n for n, byte in enumerate(original) if edited[n] != byte), len(original))
         assert edited.endswith(original[shared:])
     world.run("uninstall")
     assert {path: path.read_bytes() for path in originals} == originals
@@ -107,7 +109,10 @@ def test_a_moved_installation_is_renewed_and_the_users_additions_stay(world, con
         ('{\n"servers": {', "not valid JSON at line 2"),
         ('{"servers": []}', "not an object"),
         ("[]", "not an object"),
-        ('{"servers": {"hangar": {"command": "aircraft"}}}', "another server"),
+        (
+            '{"servers": {"hangar": {"command": "/aircraft-hangar/x", "args": ["mcp"]}}}',
+            "another server",
+        ),
     ],
 )
 @pytest.mark.parametrize("command", ["install", "uninstall"])
@@ -138,3 +143,32 @@ def test_it_warns_about_copilot_workspaces(world, configs):
 
 def test_with_no_agent_it_says_so(world):
     assert "was found" in world.run("install", code=1).stderr
+
+
+def test_comments_that_the_user_added_around_the_entry_survive(world, configs):
+    world.run("install")
+    path = world.user / "mcp.json"
+    put(
+        path,
+        path.read_text().replace('"servers": {', '"servers": {\n    // "db": {"command": "pg"},'),
+    )
+    world.run("uninstall")
+    assert '// "db"' in path.read_text()
+    assert jsonc.get(path.read_text(), ["servers"]) == {}
+
+
+def test_uninstall_finds_what_was_installed_under_other_variables(world, monkeypatch):
+    (world.home / "other").mkdir()
+    with monkeypatch.context() as patch:
+        patch.setenv("COPILOT_HOME", str(world.home / "other"))
+        world.run("install")
+    world.run("uninstall")
+    assert contents(world.home) == {}
+
+
+def test_the_server_is_told_where_the_workspaces_are(world, configs, monkeypatch):
+    world.run("install")
+    monkeypatch.setenv("XDG_DATA_HOME", str(world.home / "data"))
+    assert "other folders" in world.run("doctor").stdout
+    assert "Renew the server" in world.run("install").stdout
+    assert "XDG_DATA_HOME" in (world.user / "mcp.json").read_text()

@@ -60,8 +60,7 @@ def test_a_copy_can_be_read_with_no_home_at_all(world, kept):
         lambda log: b"",
         lambda log: bytes(len(log)),
         lambda log: b"".join(log.splitlines(keepends=True)[:3]),
-        lambda log: log.replace(b'"Two"', b'"Two') + exchange("Newer", at=LATER),
-        lambda log: exchange("A blank session with the same id", at=LATER),
+        lambda log: log.replace(b'"Two"', b'"Two'),
     ],
 )
 def test_a_damaged_original_never_replaces_a_good_copy(world, kept, spoil):
@@ -69,6 +68,19 @@ def test_a_damaged_original_never_replaces_a_good_copy(world, kept, spoil):
     world.run("index")
     world.delete(kept)
     assert prompts(world, kept) == ("kept", ["One", "Two"])
+
+
+@pytest.mark.parametrize("lines_left", [0, 1, 3])
+def test_a_damaged_session_that_goes_on_adds_to_its_copy(world, kept, lines_left):
+    log = world.log(kept)
+    put(log, b"".join(log.read_bytes().splitlines(keepends=True)[:lines_left]))
+    for prompt, at in (("Three", LATER), ("Four", "2026-03-06T10:00:00Z")):
+        append(log, exchange(prompt, at=at))
+        world.run("index")
+    assert prompts(world, kept) == ("kept", ["One", "Two", "Three", "Four"])
+    assert "only copy" in world.run("workspace", "set", "W", "--no-keep", code=1).stderr
+    world.delete(kept)
+    assert prompts(world, kept) == ("kept", ["One", "Two", "Three", "Four"])
 
 
 def test_the_copy_is_shown_in_place_of_an_emptied_original(world, kept):

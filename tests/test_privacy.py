@@ -31,7 +31,7 @@ def customers(world):
     more = ran("deploy HUSH", 1, "refused outright") + edited("/src/deal.py") + lines(checkpoint)
     world.cli("HUSH title", PROMPT, "HUSH answer", more=more, id="abcd-secret")
     for session_id in ("abcd-outsider", "abcd-insider", "abcd-gone"):
-        world.cli(id=session_id)
+        world.cli(prompt=session_id, id=session_id)
     world.file("Fabrikam", "abcd-secret", "abcd-insider", "abcd-gone")
     world.file("Shared", "abcd-secret", "abcd-outsider", "abcd-gone")
     world.run("workspace", "set", "Fabrikam", "--private")
@@ -85,6 +85,14 @@ async def test_a_session_in_two_private_workspaces_needs_both(world):
     world.run("workspace", "set", "Shared", "--private")
     async with connected("abcd-insider") as agent:
         assert "HUSH" not in await agent.call("recall", query=PROMPT)
+
+
+async def test_a_fork_is_as_private_as_its_parent(world):
+    world.add_sample("vscode-1.139")
+    world.run("workspace", "assign", "Fabrikam", "546ab36b")
+    async with connected("abcd-outsider") as agent:
+        assert "doctype" not in await agent.call("recall", query="which doctype")
+        assert "No session" in await agent.refused("read_session", sessionId="d93d50f2")
 
 
 async def test_the_app_toggles_it(world):

@@ -42,6 +42,23 @@ IN_CONTEXT = [
     ("curl -u dev:{} https://example.com", "hunter22"),
     ("https://x.example/a?sv=1&sig={}&se=2", RANDOM),
     ("//registry.example/:_authToken={}", RANDOM),
+    ("POSTGRES_PASSWORD: {}", "SuperSecret123"),
+    ("spring.datasource.password={}", "MyPassword123"),
+    ("AZURE_OPENAI_KEY={}", "0123456789abcdef" * 2),
+    ("api_key: `{}`", "a8f3k2j4h5g6f7d8s9a0"),
+    ("**Password:** {}", "S3cr3tPw9x"),
+    ('password          = "{}"', "S3cr3tPw9x"),
+    ("DB_PASSWORD={}", "Xk9(mQ2v&L8pz"),
+    ('"password": "{}"', "$uperS3cret!"),
+    ("postgres://u:{}@db/x", "$ecret99"),
+    ("Password={};Server=x", "hunter"),
+    ("mysql -u root -p{} app", "S3cr3tPass"),
+    ("docker login -u dev -p {}", "S3cr3tPass"),
+    ("deploy --token {} now", RANDOM),
+    ("aws configure set aws_secret_access_key {}", RANDOM),
+    ("<password>{}</password>", "S3cr3tPw9x"),
+    ("- name: DB_PASSWORD\n  value: {}", "S3cr3tPw9x"),
+    ("https://{}@github.com/a/b", "0123456789abcdef0123" * 2),
     ("İstanbul İzmir TOKEN={} end", RANDOM),
 ]
 ORDINARY = [
@@ -72,6 +89,16 @@ ORDINARY = [
     "npm_config_registry_with_a_long_suffix_here",
     "if line == '-----BEGIN PRIVATE KEY-----': pass",
     "Token: expired at noon",
+    'print("Enter password: " + name + " now")',
+    "input('password: ') or x == 'a'",
+    "https://example.com:8080?email=a@b.com",
+    '{"password": "required"}',
+    'password: "must be at least 8 characters"',
+    'first_pass = "done"',
+    "token: ERC20Token",
+    "CSRF_TOKEN=request.token",
+    "OLDPWD=C:\\src",
+    "PRIMARY_KEY=customer_id_and_region_2024",
 ]
 
 
@@ -104,7 +131,8 @@ def test_ordinary_text_stays_readable(text):
 @pytest.mark.parametrize(
     "unit",
     ["eyJ", "eyJ-", "eyJaaaaaaaaa.", "sk-", "AKIA", "://a:", "://@", "token=", "token='", " ",
-     "password:", "bearer ", "-----BEGIN PRIVATE KEY-----" + "A" * 16, "api_key=a.", "curl -u "],
+     "password:", "bearer ", "-----BEGIN PRIVATE KEY-----" + "A" * 16, "api_key=a.", "curl -u ",
+     "mysql", " login ", "password>", "token=a(", "token=,", "secret`"],
 )  # fmt: skip
 def test_a_megabyte_of_near_misses_ends(unit):
     """A quadratic pattern would take hours on these."""

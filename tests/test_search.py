@@ -218,3 +218,17 @@ def test_several_processes_share_one_index(world):
 )
 def test_completion(world, history, typed, completed):
     assert complete(typed, Hangar().library()) == completed
+
+
+@pytest.mark.parametrize(
+    "line", ["rm -rf node_modules", "gcc -Wall", "source:app.js line 3", "open file:C:/x/y.txt"]
+)
+def test_a_pasted_line_is_text_even_where_it_looks_like_syntax(world, line):
+    world.cli("Said", answer=f"It printed {line} and stopped.")
+    assert found(world, line) == found(world, line, command="list") == ["Said"]
+
+
+def test_an_exclusion_does_not_turn_a_real_word_into_a_typo(world):
+    world.cli("Reused", answer="token reused")
+    world.cli("Refused", answer="connection refused")
+    assert found(world, "reused -token") == found(world, "reused -token", command="list") == []

@@ -80,3 +80,13 @@ async def test_a_new_session_joins_an_open_search(world):
         await app.lists("Old")
         world.cli("New", answer="apricot", at="2026-05-01T00:00:00Z")
         await app.lists("New", "Old")
+
+
+async def test_clearing_the_filter_keeps_the_session_that_it_found(world):
+    for title in ("Apricot", "Bilberry"):
+        world.cli(title)
+    async with running() as app:
+        await app.type("/bilb")
+        await app.press("enter", "escape")
+        await app.lists("Apricot", "Bilberry")
+        assert app.main.sessions.current.title == "Bilberry"

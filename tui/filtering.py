@@ -17,7 +17,7 @@ from ..core.model import Session
 from ..core.ordering import Order, in_order
 from ..core.queries import scope
 from ..core.search.finder import Matches, joined
-from ..core.search.query import Query, parse_query
+from ..core.search.query import Query
 from ..core.text import counted
 from ..core.workspaces.filing import Workspace
 from .latest import Latest
@@ -66,7 +66,8 @@ class Filtering:
         if request != before:
             self._request = request
             if before and request.question != before.question:
-                self.holds_cursor = False
+                # Clearing the filter leaves the cursor on the session that it found.
+                self.holds_cursor = not request.text and request.question[0] == before.question[0]
             self._titles.request(partial(self._match_titles, request))
 
     def refresh(self) -> None:
@@ -81,18 +82,17 @@ class Filtering:
         self._snippets.request(self._fetch_snippets)
 
     async def _match_titles(self, request: Request) -> None:
-        query = parse_query(request.text)
-
-        def match() -> tuple[Sequence[Session], Matches]:
+        def match() -> tuple[Query, Sequence[Session], Matches]:
+            query = self._finder.parse(request.text)
             listed = scope(request.library, request.view, query)
             among = self._finder.narrow(request.library, listed, query)
             among = among if query.terms else in_order(among, request.order)
-            return among, self._finder.by_title(request.library, among, query)
+            return query, among, self._finder.by_title(request.library, among, query)
 
         try:
-            among, titles = await asyncio.to_thread(match)
+            query, among, titles = await asyncio.to_thread(match)
         except HangarError as error:
-            self._show(request, query, Matches(), [str(error)])
+            self._show(request, Query(), Matches(), [str(error)])
             return
         is_new_question = self._shown is None or self._shown.question != request.question
         # Showing no rows, or fewer than a moment ago, would only make the list flicker.

@@ -39,6 +39,7 @@ class Flows:
             if answer is not None:
                 self.start(partial(then, answer))
 
+        self.browser.app.clear_notifications()  # On a small screen they would cover it.
         await self.browser.app.push_screen(dialog, answered)
 
     def start(self, work: Callable[[], Awaitable[None]]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -120,9 +121,21 @@ def _summarise(job: Job, reading: Reading) -> Session:
         input_tokens=transcript.input_tokens,
         output_tokens=transcript.output_tokens,
         link=transcript.link,
+        origin=_line(transcript.origin),
+        opening=_opening(transcript),
         window=_line(transcript.window),
         problems=tuple(Problem(each.path, make_safe(each.cause)) for each in transcript.problems),
     )
+
+
+def _opening(transcript: Transcript) -> int:
+    if not transcript.messages:
+        return 0
+    turn = (
+        transcript.messages[0].at,
+        *(each.content[:_EXAMINED_LENGTH] for each in transcript.messages[:2]),
+    )
+    return zlib.crc32(ascii(turn).encode())
 
 
 def _line(text: str | None) -> str | None:

@@ -35,20 +35,17 @@ def read_best(copies: Sequence[Copy], databases: Databases) -> Reading:
         if copy.kind is Kind.KEPT and (transcript := kept.read_kept(copy)):
             if original is None:
                 return Reading(transcript, copy, blocked=False)
-            if not _outdoes(original, transcript):
-                problems = original.transcript.problems
-                return Reading(replace(transcript, problems=problems), copy, original.blocked)
+            stored = rewrite_text(original.transcript, sanitise)
+            best = kept.reconciled(stored, transcript, copy.root.source)
+            if best is not stored or original.copy.orphaned:
+                problems = (
+                    stored.problems if original.transcript.messages or not original.blocked else ()
+                )
+                return Reading(replace(best, problems=problems), copy, original.blocked)
     if original is None:
         damage = Problem(copies[0].path, f"the kept copy of {copies[0].id} cannot be read")
         return Reading(Transcript(problems=(damage,)), copies[0], blocked=True)
     return original
-
-
-def _outdoes(original: Reading, kept_copy: Transcript) -> bool:
-    transcript = rewrite_text(original.transcript, sanitise)
-    if original.copy.is_log and kept.is_newer(transcript, kept_copy):
-        return True
-    return not original.copy.orphaned and kept.covers(transcript, kept_copy)
 
 
 def _read_original(copies: Sequence[Copy], databases: Databases) -> Reading:

@@ -164,7 +164,7 @@ class _Refresher:
                 return Update(retry, session, copies, digest.files)
             return Update(retry) if retry != known else None
         stamps = stamps_of(copies)
-        if known and not (session.has_log or session.turns or session.state == "excluded"):
+        if known and not session.turns and session.state != "excluded":
             before = self._store.stored_session(known.key)
             if before and before.turns:
                 return self._lost(known, copies, stamps)
@@ -176,7 +176,15 @@ class _Refresher:
         """A session with nothing left to read keeps its facts, but none of its text."""
         before = self._store.stored_session(entry.key)
         entry = entry._replace(file_stamp=stamps[0], row_stamp=stamps[1], reachable=True)
-        return Update(entry, before and _without_text(before), copies)
+        session = before and _without_text(before)
+        logs = (copy for copy in copies if copy.is_log)
+        if session and (
+            wiped := [Problem(log.path, "no longer holds its conversation") for log in logs]
+        ):
+            # Its log is there, and may be mended, so it is not for pruning.
+            self.report.problems += wiped
+            session = replace(session, state="unreachable", problems=tuple(wiped))
+        return Update(entry, session, copies)
 
 
 def _without_text(session: Session) -> Session:

@@ -10,11 +10,14 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from ..text import joined_lines
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _SIMPLE_FENCE = re.compile(r"^```[\w+#.-]*\n(?:(?![ \t]*```).*+\n)*+```$", re.MULTILINE)
-_RISKY_MARKS = ("<", "![", "]:", "](", "```", "~~~", "#", "--", "==", "\n-\n", "\n=")
+_RISKY_MARKS = ("<", "![", "]:", "](", "```", "~~~", "#")
+_RULE_OR_UNDERLINE = re.compile(r"\n[ \t>]*+[-=][-= \t]*+(?:\n|$)")
 _CODE_SPAN_OR_HAZARD = re.compile(
     r"\\[^<]|(?<!`)(`{1,8})(?!`).{1,2000}?(?<!`)\1(?!`)"
     r"|(?P<hazard>\\?<|!(?=\[)|(?<=\])(?::|\((?!https?://|[\w./#-]{1,500}\))))"
@@ -29,7 +32,7 @@ _LONGEST_PARSED = 200_000
 def contain(text: str) -> str:
     text = text.strip("\n")
     prose = _SIMPLE_FENCE.sub("", text) if "```" in text else text
-    if not any(mark in f"{prose}\n" for mark in _RISKY_MARKS):
+    if not (any(mark in prose for mark in _RISKY_MARKS) or _RULE_OR_UNDERLINE.search(f"\n{prose}")):
         return text  # Parsing is slow, and most messages are plainly harmless.
     if len(text) <= _LONGEST_PARSED:
         tamed = _tame(text)
@@ -45,7 +48,7 @@ def inline(text: str) -> str:
 
 
 def code_span(text: str) -> str:
-    text = " ".join(text.split())
+    text = joined_lines(text)
     ticks, gap = "`" * (_longest_run(text) + 1), " " * ("`" in text)
     return f"{ticks}{gap}{text}{gap}{ticks}"
 

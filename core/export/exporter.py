@@ -72,7 +72,7 @@ def export(
         ):
             if not locked:
                 raise StorageError(f"{target.folder}: another Hangar is exporting there.")
-            folder = ExportFolder(target.folder)
+            folder = ExportFolder(target.folder, target.redacted)
             try:
                 report = _Run(hangar, selection, target, folder, open_files).write(progress)
             except BaseException:
@@ -88,6 +88,9 @@ def export(
     report.warnings += [
         f"{target.folder / name}: edited, so left in place" for name in folder.spared
     ]
+    if target.redacted and folder.record.unredacted:
+        files = counted(len(folder.record.unredacted), "file")
+        report.warnings.append(f"{target.folder} still holds {files} from a run with --no-redact")
     return report
 
 
@@ -105,6 +108,8 @@ class _Run:
         self._report = ExportReport(target.folder)
         self._spool: IO[bytes] | None = None
         self._previous: dict[str, IO[bytes] | None] = {}
+        self._has_lost_text = False
+        """Whether the last combined files hold more of some session than its source now does."""
         self._fresh: dict[str, dict[str, Slice]] = {}
 
     def write(self, progress: Progress) -> ExportReport:
@@ -113,13 +118,15 @@ class _Run:
             progress(done, len(due))
             self._render(session)
         exported = [each for each in self._selection.sessions if each.id in self._record.sessions]
-        self._report.sessions = len(exported)
+        self._report.sessions, workspace = len(exported), self._selection.workspace
         for session in exported:
-            self._record.sessions[session.id].workspace = self._selection.workspace
+            self._record.sessions[session.id].workspace = workspace.id if workspace else 0
         self._tidy_outsiders()
         selection = Selection(exported, self._selection.heading)
         digest = self._combined_digest(selection)
-        is_there = self._folder.names.issuperset(self._record.combined.values())
+        is_there = all(
+            self._record.combined.get(each) in self._folder.names for each in self._target.formats
+        )
         if (digest != self._record.combined_digest or not is_there) and (
             exported or self._record.combined
         ):
@@ -151,6 +158,16 @@ class _Run:
         as_json = session_json(session, transcript) | {"workspace": session.folder}
         parts = {"json": msgspec.json.format(msgspec.json.encode(as_json), indent=2)}
         now = Exported(self._version_of(listed), _digest(parts["json"]), len(transcript.messages))
+        now.from_leftovers = not (session.has_log or session.state == "kept")
+        is_poorer = before is not None and (
+            now.from_leftovers > before.from_leftovers
+            or (bool(transcript.problems) and now.messages < before.messages)
+        )
+        if is_poorer:
+            self._report.warnings.append(
+                f"{session.short_id} has lost text, so its earlier export stays too"
+            )
+            self._has_lost_text |= before is not None and before.file not in self._folder.names
         if before:
             now.file, now.places = before.file, before.places if before.digest == now.digest else {}
         if "md" in self._target.formats:
@@ -159,7 +176,7 @@ class _Run:
             digest = _digest(session.id.encode() + parts["md"])
             now.file = names.session_file(session.created_at, listed.title, digest)
             self._folder.put(now.file, parts["md"])
-            if before and not (transcript.problems and now.messages < before.messages):
+            if before and not is_poorer:
                 self._folder.retire(before.file * (before.file != now.file))
         self._record.sessions[session.id] = now
         self._fresh[session.id] = {
@@ -175,25 +192,22 @@ class _Run:
 
     def _tidy_outsiders(self) -> None:
         """Take back what has left an exported workspace. What has vanished stays."""
-        if not self._selection.workspace:
+        workspace, library = self._selection.workspace, self._hangar.library()
+        if workspace is None:
             return
-        members = {session.id for session in self._selection.sessions}
-        sessions, others = self._hangar.library().by_id, 0
+        members, others = {session.id for session in library.listed(workspace)}, 0
         for session_id, before in list(self._record.sessions.items()):
+            session = library.by_id.get(session_id)
             if session_id in members:
                 continue
-            if before.workspace != self._selection.workspace:
-                others += before.file in self._folder.names
-            elif (
-                session_id in sessions
-                and sessions[session_id].state == "ok"
-                and sessions[session_id].turns
-            ):
+            if before.workspace == workspace.id and session and session.has_log and session.turns:
                 self._folder.retire(self._record.sessions.pop(session_id).file)
+            else:
+                others += before.file in self._folder.names
         if others:
             outsiders = counted(others, "session")
             self._report.warnings.append(
-                f"{self._folder.path} also holds {outsiders} from other exports"
+                f"{self._folder.path} also holds {outsiders} from outside the workspace"
             )
 
     def _combined_digest(self, selection: Selection) -> str:
@@ -217,23 +231,17 @@ class _Run:
         for extension, name in written.items():
             self._folder.retire(name)  # Should its twin fail, the next run clears it away.
             self._folder.stream(name, self._combined(selection, extension, at, places))
-        holds_the_only_export = any(
-            before.places
-            and before.file not in self._folder.names
-            and self._has_vanished(session_id)
+        holds_the_only_export = self._has_lost_text or any(
+            before.places and before.file not in self._folder.names
             for session_id, before in self._record.sessions.items()
             if session_id not in places
         )
         if not holds_the_only_export:
-            for name in self._record.combined.values():
-                self._folder.retire(name)
-        self._record.combined = written
+            for extension in written:
+                self._folder.retire(self._record.combined.get(extension, ""))
+        self._record.combined |= written
         for session_id, before in self._record.sessions.items():
             before.places = places.get(session_id, {})
-
-    def _has_vanished(self, session_id: str) -> bool:
-        session = self._hangar.library().by_id.get(session_id)
-        return session is None or session.state in ("missing", "unreachable") or not session.turns
 
     def _combined(
         self,

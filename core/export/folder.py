@@ -27,6 +27,7 @@ class Exported(Struct, omit_defaults=True):
     messages: int
     workspace: int = 0
     """The id of the workspace that was being exported, if one was."""
+    from_leftovers: bool = False
     file: str = ""
     places: dict[str, tuple[int, int]] = {}
     """By format, its start and length in the combined file."""
@@ -41,6 +42,7 @@ class Record(Struct):
     """By format, the name of the latest combined file."""
     combined_digest: str = ""
     obsolete: list[str] = []
+    unredacted: list[str] = []
 
 
 class _Versioned(Struct):
@@ -48,9 +50,9 @@ class _Versioned(Struct):
 
 
 class ExportFolder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, redacted: bool) -> None:
         path.mkdir(parents=True, exist_ok=True)
-        self.path = path
+        self.path, self._redacted = path, redacted
         self.names = set(os.listdir(path))
         self.written = self.removed = 0
         self.spared: list[str] = []
@@ -81,6 +83,7 @@ class ExportFolder:
                 file.write(piece)
         self.names.add(name)
         self.record.files[name] = digest.hexdigest()
+        self.record.unredacted += [name] * (not self._redacted)
         self.written += 1
 
     def retire(self, name: str) -> None:
@@ -94,11 +97,13 @@ class ExportFolder:
         for name in set(self.record.obsolete) - current - set(self.record.combined.values()):
             if self.is_untouched(name):
                 (self.path / name).unlink()
+                self.names.remove(name)
                 self.removed += 1
             elif name in self.names:
                 self.spared.append(name)
             self.record.files.pop(name, None)
         self.record.obsolete.clear()
+        self.record.unredacted = sorted(self.names.intersection(self.record.unredacted))
         self.save()
 
     def save(self) -> None:

@@ -11,13 +11,14 @@ from ..hangar import Hangar
 from ..model import Session
 from ..search.query import parse_query
 from ..text import last_segment
+from ..workspaces.filing import Workspace
 
 
 class Selection(Struct, frozen=True):
     sessions: Sequence[Session]
     heading: str = "All Workspaces"
-    workspace: int = 0
-    """Its id, when this is the whole of one workspace."""
+    workspace: Workspace | None = None
+    """The one that it was limited to, if any."""
 
     def groups(self) -> list[tuple[str, list[Session]]]:
         """By workspace and, for the rest, by project folder."""
@@ -49,7 +50,5 @@ def select(hangar: Hangar, query: str = "", workspace: str | None = None) -> Sel
     sessions = [
         replace(s, workspaces=tuple(filter(shown.__contains__, s.workspaces))) for s in sessions
     ]
-    is_whole = workspace is not None and not query.strip()
-    return Selection(
-        sessions, ", ".join(sorted(shown)), library.workspace(workspace or "").id if is_whole else 0
-    )
+    only = library.workspace(min(shown)) if len(shown) == 1 else None
+    return Selection(sessions, ", ".join(sorted(shown)), only)

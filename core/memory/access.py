@@ -85,6 +85,9 @@ class Access:
             among = [session for session in among if name in session.workspaces]
         return self._hangar.queries.recollect(among, question, limit, preference=self.affinity)[0]
 
+    def expand(self, path: str) -> str:
+        return str(self._hangar.home.expand(path)) if path.startswith("~") else path
+
     def touching(self, path: str) -> list[Session]:
         """The sessions that have the text of this path among their files."""
         wanted = path.lower()
@@ -115,8 +118,8 @@ class Access:
         if self.own and self.own.repository and self.own.repository == session.repository:
             return True
         here = (self.own and self.own.folder) or self._caller.folder
-        # A session started in the home folder is no project, though everything lies inside it.
-        is_project = here and here != str(self._hangar.home.path)
+        # The home folder, and what is above it, are no project, though everything lies inside.
+        is_project = here and not is_inside(str(self._hangar.home.path), here)
         return bool(here and is_project and session.folder and is_inside(session.folder, here))
 
     def create(self, name: str) -> Change:
@@ -148,13 +151,13 @@ class Access:
 
     def prune(self, name: str | None) -> tuple[list[Session], bool]:
         """What was removed, and whether any were left because they are private."""
-        if name:
+        if name is not None:
             name = self._changeable(name, "prune --workspace")
         missing = self._library.missing(self._library.workspace(name) if name else None)
         public = [session for session in missing if self._private.isdisjoint(session.workspaces)]
         if public:
-            self._hangar.prune(public, name or None)
-        left = {session.id for session in self._hangar.prunable(name or None)}
+            self._hangar.prune(public, name)
+        left = {session.id for session in self._hangar.prunable(name)}
         return [session for session in public if session.id not in left], len(public) < len(missing)
 
     def _changeable(self, name: str, command: str, *ids: str) -> str:
@@ -166,7 +169,25 @@ class Access:
         return workspace.name
 
     def _visible(self, sessions: Sequence[Session]) -> list[Session]:
-        return [session for session in sessions if self._closed.isdisjoint(session.workspaces)]
+        return [
+            session
+            for session in sessions
+            if self._closed.isdisjoint(session.workspaces)
+            and (
+                session is self.own
+                or self._closed_marks.isdisjoint((session.opening, session.origin))
+            )
+        ]
+
+    @cached_property
+    def _closed_marks(self) -> set[object]:
+        """What gives away a fork of a closed session, which holds that session's turns."""
+        closed = (
+            s
+            for each in filter(self.is_closed, self.workspaces)
+            for s in self._library.listed(each)
+        )
+        return {mark for session in closed for mark in (session.id, session.opening) if mark}
 
     def _own_session(self) -> Session | None:
         session_id, source = self._caller.session_id, self._caller.source

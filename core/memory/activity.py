@@ -44,7 +44,7 @@ class Recovery(Struct, frozen=True):
 
 def file_history(access: Access, path: str) -> list[Touch]:
     """The last word of each recent session on a file."""
-    wanted = comparable(path.strip().removeprefix("./"))
+    wanted = comparable(access.expand(path.strip()).removeprefix("./"))
     if not wanted.strip("/."):
         raise HangarError("Give a file's path, or the end of it, such as src/auth.py.")
     ending = wanted if wanted.startswith("/") else f"/{wanted}"

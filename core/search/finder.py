@@ -13,12 +13,12 @@ from msgspec import Struct
 from ..catalog.catalog import Catalog
 from ..library import Library
 from ..model import Session
-from ..text import fold, shorten
+from ..text import fold, one_line, sanitise, shorten
 from .filters import Filters
 from .fuzzy import FuzzyIndex
 from .highlight import Highlighter
 from .index_folder import TextIndexError
-from .query import Query, Term
+from .query import Query, Term, parse_query
 from .snippets import best_excerpt
 from .words import words
 
@@ -40,6 +40,8 @@ class Matches(Struct, frozen=True):
     """The indexed words that the query came to, by which a snippet is chosen."""
     by_title: frozenset[str] = frozenset()
     """The ids of those that match without their content."""
+    exist: bool = False
+    """Whether any session matches, even one that the view or a filter leaves out."""
 
 
 class Finder:
@@ -56,6 +58,20 @@ class Finder:
             if library is not self._indexed:
                 self._titles.update(library.sessions)
                 self._indexed = library
+
+    def parse(self, text: str) -> Query:
+        """A pasted line such as `rm -rf build` is plain text, if it was said in just that way."""
+        query = parse_query(text)
+        could_be_pasted = all(each.name in ("file", "source") for each in query.filters)
+        if not (query.terms and could_be_pasted and (query.excluded or query.filters)):
+            return query
+        with self.full_text() as index:
+            was_said = index is not None and index.has_verbatim(one_line(sanitise(text)))
+        return (
+            Query(tuple(Term(word) for word in sanitise(text).split() if words(word)))
+            if was_said
+            else query
+        )
 
     def narrow(self, library: Library, among: Sequence[Session], query: Query) -> Sequence[Session]:
         """Apply a query's filters, and its exclusions. The other methods expect this done."""
@@ -103,6 +119,7 @@ class Finder:
                     Highlighter(frozenset().union(*(each.spellings for each in meanings))),
                     forgiving or any(each.forgiven for each in meanings),
                     {word: weight for each in meanings for word, weight in each.weights.items()},
+                    exist=bool(scores),
                 )
 
             return _strict_else_forgiving(attempt)
@@ -152,6 +169,7 @@ class Finder:
             Highlighter(frozenset().union(*(match.found for match in matches))),
             forgiving or any(match.forgiven for match in matches),
             by_title=frozenset(scores),
+            exist=bool(scores),
         )
 
 
@@ -170,7 +188,7 @@ def joined(titles: Matches, content: Matches, keep_guesses: bool = True) -> Matc
 
 def _strict_else_forgiving(attempt: Callable[[bool], Matches]) -> Matches:
     strict = attempt(False)
-    return strict if strict.sessions else attempt(True)
+    return strict if strict.exist else attempt(True)
 
 
 def _with_id(among: Sequence[Session], query: Query) -> list[Session]:

@@ -8,6 +8,7 @@ import tantivy
 from msgspec import Struct
 from tantivy import Occur, Query
 
+from ..text import one_line
 from . import spellings
 from .passages import Exchange
 from .query import Term
@@ -74,6 +75,18 @@ class FullText:
         has_words = any_of(weighted_terms(schema, "text", weights))
         query = Query.boolean_query([(Occur.Must, in_session), (Occur.Must, has_words)])
         return [self.exchange(at) for _, at in self.turns.search(query, count, count=False).hits]
+
+    def has_verbatim(self, line: str) -> bool:
+        """Whether a turn has this very line, other than as a query to Hangar."""
+        tokens = spellings.tokens(line)
+        keys = top_scores(self.sessions, _anywhere(tokens), _TURNS_COMPARED) if tokens else {}
+        found = (
+            each for key in keys for each in self.best_exchanges(key, dict.fromkeys(tokens, 1.0))
+        )
+        lines = (
+            one_line(row) for each in found for part in each.parts for row in part.splitlines()
+        )
+        return any(line in row and "hangar " not in row for row in lines)
 
     def turn_scores(self, field: str, text: str, share: float) -> dict[int, float]:
         """The sessions with a turn that has this share of the words in a field, by key."""

@@ -15,7 +15,8 @@ QUOTE_TAG = "hangar-history"
 """Hangar wraps what it tells an agent in this tag, so that it never recalls its own words."""
 
 _QUOTED = re.compile(rf"<{QUOTE_TAG}\b.*?(?:</{QUOTE_TAG}>|\Z)", re.DOTALL)
-_OWN_TOOL = re.compile(r"(?:^|[\s/_])hangar[-_ ]")
+_OWN_TOOL = re.compile(r"(?:mcp_+)?hangar[-_]")
+_OWN_COMMAND = re.compile(r"\bhangar(?:\.exe)? +(?:recall|search|show|list|handoff|workspace)\b")
 _PART_SEPARATOR = "\n\x1f\n"
 
 
@@ -80,8 +81,7 @@ def passages_of(transcript: Transcript) -> list[Passage]:
 
 
 def is_hangars(call: ToolCall) -> bool:
-    text = call.command or call.name
-    return "hangar" in text and bool(_OWN_TOOL.search(text))
+    return bool(_OWN_COMMAND.search(call.command) if call.command else _OWN_TOOL.match(call.name))
 
 
 def _passage(

@@ -30,7 +30,7 @@ class Home(Struct, frozen=True):
     def folder(self, variable: str, default: str) -> Path:
         """The folder that a variable names, or else the default below this home."""
         moved = self.variables.get(variable)
-        return Path(moved).expanduser().absolute() if moved else self.path / default
+        return Path(os.path.expanduser(moved)).absolute() if moved else self.path / default
 
     def expand(self, path: str) -> Path:
         """A path from the config file, where `~` and relative paths mean this home."""
@@ -125,7 +125,8 @@ class Findings:
         """Record a file, if it exists. `context` stamps any other file that is read with it."""
         # An id is shown and copied as it is, and no agent puts control characters in one.
         if session_id.isprintable() and (status := self._status(path)):
-            stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, context))
+            place = zlib.crc32(os.fsencode(path))  # Moving a folder changes no file's times.
+            stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, place, context))
             self.copies.append(
                 Copy(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
             )
@@ -147,7 +148,7 @@ class Findings:
     ) -> None:
         """Record a session in a database. `version` must change when the session does."""
         if session_id.isprintable():
-            stamp = zlib.crc32(version.encode("utf-8", "replace"))
+            stamp = zlib.crc32(f"{path} {version}".encode("utf-8", "replace"))
             self.copies.append(Copy(self.root, session_id, kind, path, stamp, 0, orphaned))
 
     def _status(self, path: str) -> os.stat_result | None:
@@ -196,6 +197,8 @@ class Source(ABC):
     """At most six characters, for a column."""
     speaker: str
     """Who answers, in a conversation."""
+    rewinds: bool = True
+    """Whether its logs can lose turns because the user undid them, and not only by damage."""
     moved_by: Sequence[str] = ()
     """The variables that name another folder for its history."""
     resume_command: Sequence[str] = ()

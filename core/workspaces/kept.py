@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import sqlite3
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,7 @@ from msgspec.structs import replace
 from ..errors import StorageError
 from ..model import Message, Session, Transcript
 from ..sources.base import Copy, Kind, Root
+from ..sources.registry import SOURCES
 from .database import WorkspaceDatabase
 
 _GZIP = 16 + zlib.MAX_WBITS
@@ -41,31 +43,40 @@ def read_kept(copy: Copy) -> Transcript | None:
 
 
 def offer(connection: sqlite3.Connection, session: Session, transcript: Transcript) -> None:
-    """Keep this reading of a session, unless the copy that is there is better."""
+    """Bring a session's copy up to date with this reading of it."""
     kept = _stored(connection, session.id)
-    if kept and not may_replace(transcript, kept):
-        sql = "UPDATE kept_copies SET version = ? WHERE session_id = ?"
-        connection.execute(sql, (session.version, session.id))
-    elif transcript.prompts:
-        content = zlib.compress(msgspec.json.encode(replace(transcript, problems=())), wbits=_GZIP)
+    best = reconciled(transcript, kept, session.source) if kept else transcript
+    if best.prompts:
+        content = zlib.compress(msgspec.json.encode(replace(best, problems=())), wbits=_GZIP)
         row = (session.id, session.source, session.root, session.version, content)
         connection.execute("REPLACE INTO kept_copies VALUES (?, ?, ?, ?, ?)", row)
 
 
-def may_replace(new: Transcript, kept: Transcript) -> bool:
-    """It has all that the copy has, or the user undid some turns and went on."""
-    was_rewound = new.created_at == kept.created_at and is_newer(new, kept) and not new.problems
-    return covers(new, kept) or was_rewound
+def reconciled(original: Transcript, kept: Transcript, source: str) -> Transcript:
+    """The original itself, unless it has lost something. Then the copy, with any later turns."""
+    is_newer = bool(original.prompts) and (original.updated_at or 0) > (kept.updated_at or 0)
+    is_intact = original.created_at == kept.created_at and not original.problems
+    was_rewound = is_newer and is_intact and source in SOURCES and SOURCES[source].rewinds
+    if was_rewound or _covers(original.messages, kept.messages):
+        return original
+    if not is_newer:
+        return kept
+    return replace(
+        kept, messages=_continued(kept, original.messages), updated_at=original.updated_at
+    )
 
 
-def is_newer(new: Transcript, kept: Transcript) -> bool:
-    return bool(new.prompts) and (new.updated_at or 0) > (kept.updated_at or 0)
+def _continued(kept: Transcript, messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    last = max(place for place, each in enumerate(kept.messages) if each.role == "user")
+    if kept.messages[last] in messages:  # Its last turn may have gone on.
+        rest = messages[messages.index(kept.messages[last]) :]
+        if _covers(rest, kept.messages[last:]):
+            return kept.messages[:last] + rest
+    return kept.messages + tuple(m for m in messages if (m.at or 0) > (kept.updated_at or 0))
 
 
-def covers(new: Transcript, kept: Transcript) -> bool:
-    if len(new.messages) < len(kept.messages):
-        return False
-    return all(map(_continues, new.messages, kept.messages))
+def _covers(new: Sequence[Message], kept: Sequence[Message]) -> bool:
+    return len(new) >= len(kept) and all(map(_continues, new, kept))
 
 
 def _continues(new: Message, kept: Message) -> bool:

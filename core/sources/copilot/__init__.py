@@ -34,6 +34,7 @@ class CopilotCli(Source):
     label = "Copilot CLI"
     tag = "CLI"
     speaker = "Copilot"
+    rewinds = False
     moved_by = ("COPILOT_HOME",)
     resume_command = ("copilot", "--resume={id}")
 
@@ -79,8 +80,9 @@ class CopilotCli(Source):
                 problem = Problem(copy.path, cause_of(error))
                 transcript = replace(transcript, problems=(*transcript.problems, problem))
         title = metadata.name if metadata.user_named else None
-        # With no prompt to compare with, any other name could be an echo of one.
-        if not title and transcript.prompts:
+        # Without the first prompt to compare with, any other name could be an echo of it.
+        starts_with_prompt = transcript.messages and transcript.messages[0].role == "user"
+        if not title and transcript.prompts and (starts_with_prompt or not transcript.problems):
             title = real_title([metadata.name, metadata.facts.title, stored.title], transcript)
         # The store comes first, since older releases overwrite the YAML's folder on resuming.
         return replace(store.fill_blanks(transcript, stored, metadata.facts), title=title)

@@ -33,6 +33,7 @@ def read_chat(path: str) -> Transcript:
         _read_request(request, dialogue, damage)
     times = [at for request in requests if (at := as_time(request.get("timestamp")))]
     models = [model for request in requests if (model := as_text(request.get("modelId")))]
+    first_result = as_dict(requests[0].get("result")) if requests else {}
     repository = as_dict(chat.get("repoData"))
     created_at = as_time(chat.get("creationDate")) or min(times, default=None)
     transcript = Transcript(
@@ -44,6 +45,7 @@ def read_chat(path: str) -> Transcript:
         updated_at=max(times, default=None) or as_time(chat.get("lastMessageDate")) or created_at,
         input_tokens=sum(as_int(request.get("promptTokens")) or 0 for request in requests),
         output_tokens=sum(as_int(request.get("completionTokens")) or 0 for request in requests),
+        origin=as_text(as_dict(first_result.get("metadata")).get("sessionId")) or None,
         problems=damage.problems(),
     )
     titles = [as_text(chat.get("customTitle")), as_text(chat.get("computedTitle"))]

@@ -72,7 +72,8 @@ def _push(parent: Any, name: Any, mutation: _Mutation) -> None:
 
 def _without_bulk(result: Any) -> dict[str, Any]:
     """A result repeats the whole turn, with injected context, and is most of a log's bytes."""
-    return {"errorDetails": as_dict(result).get("errorDetails")}
+    origin = as_dict(as_dict(result).get("metadata")).get("sessionId")
+    return {"errorDetails": as_dict(result).get("errorDetails"), "metadata": {"sessionId": origin}}
 
 
 def _stand_in_for_lost_requests(chat: dict[str, Any], path: list[str | int]) -> None:
