@@ -125,6 +125,18 @@ async def test_keys_and_the_mouse_move_the_cursor(world):
         await app.sees("─ Day 25 ─")
 
 
+async def test_only_the_cursors_row_is_marked_however_far_the_list_has_scrolled(world):
+    for number in range(60):
+        world.cli(f"Chat {number:02}")
+    async with running() as app:
+        for key in ("j", "G", "k", "k", "j"):
+            await app.press(key)
+            pane = app.main.sessions.region
+            rows = [line[pane.x : pane.right] for line in app.lines]
+            (marked,) = [row for row in rows if "▎" in row]
+            assert app.main.sessions.current.title in marked
+
+
 async def test_a_long_chat_is_rendered_only_where_it_is_looked_at(world, monkeypatch):
     rendered, render = [], Block.render
     monkeypatch.setattr(Block, "render", lambda *args: rendered.append(1) or render(*args))

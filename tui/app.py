@@ -17,6 +17,7 @@ from ..core.hangar import Hangar
 from . import keys, themes
 from .latest import Latest
 from .main_screen import MainScreen
+from .pace import draw_promptly
 
 _NOT_IN_PALETTE = ("palette", "next_pane", "previous_pane", "back", "accept")
 
@@ -32,6 +33,7 @@ class HangarApp(App[bool]):
         super().__init__()
         self.hangar = hangar
         self.animation_level = "none"
+        draw_promptly()
         self._saving = Latest(self)
         self._choose_theme()
         unusable = dict(keys.bad_overrides(hangar.config.keys))

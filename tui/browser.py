@@ -25,6 +25,7 @@ from .filtering import Filtering
 from .key_bar import Hint, KeyBar
 from .latest import Latest, start
 from .loader import LibraryChanged, Loader, Progressed, Refreshed
+from .pace import collect_little_and_often
 from .preview.pane import PreviewPane, Subject
 from .preview.subjects import session_subject, view_subject
 from .session_pane import SessionPane
@@ -203,7 +204,11 @@ class Browser(Screen[None]):
         await self.filtering.finished()
         if self.has_refreshed:
             self.library_settled()
-            start(self, partial(asyncio.to_thread, self.hangar.finder.prepare, self.library))
+            start(self, self._prepare_for_typing)
+
+    async def _prepare_for_typing(self) -> None:
+        await asyncio.to_thread(self.hangar.finder.prepare, self.library)
+        collect_little_and_often()
 
     def _show_welcome_if_empty(self) -> None:
         has_rows = any(map(self.library.listed, Shelf)) or self.library.workspaces

@@ -20,13 +20,11 @@ from ..core.search.finder import Matches, joined
 from ..core.search.query import Query
 from ..core.text import counted
 from ..core.workspaces.filing import Workspace
-from .latest import Latest
+from .latest import Latest, drawn
 
 if TYPE_CHECKING:
     from .browser import Browser
 
-# Lets the title matches reach the screen first, and a burst of keys cost one search.
-_CONTENT_DELAY_SECONDS = 0.02
 _ORDER_NAMES = {
     "recent": "",
     "created": " · newest started",
@@ -109,7 +107,7 @@ class Filtering:
             return matches, self._finder.snippets(matches.sessions[:rows], matches)
 
         rows = self._browser.sessions.size.height // 2 + 1
-        await asyncio.sleep(_CONTENT_DELAY_SECONDS)
+        await drawn(self._browser)  # A search would slow the frame with the title matches.
         if request is not self._request:
             return
         try:
@@ -155,7 +153,8 @@ class Filtering:
         total = len(scope(request.library, view, query))
         found = f"{len(matches.sessions):,} of {total:,}"
         browser.top_bar.show_count(found if request.text.strip() else counted(total, "session"))
-        browser.update_preview()
+        if is_final:  # Until then, another session may yet come first.
+            browser.update_preview()
 
     def _why_empty(self, request: Request) -> list[str]:
         key = self._browser.key_for

@@ -4,11 +4,22 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 from textual.dom import DOMNode
 
 Job = Callable[[], Awaitable[None]]
+
+_LONGEST_FRAME_SECONDS = 0.1
+
+
+async def drawn(owner: DOMNode) -> None:
+    """Wait for the next frame, but not for long: a suspended app draws none."""
+    done = asyncio.Event()
+    owner.call_after_refresh(done.set)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(done.wait(), _LONGEST_FRAME_SECONDS)
 
 
 def start(owner: DOMNode, job: Job) -> None:

@@ -8,21 +8,17 @@ from typing import Generic, TypeVar
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from . import keys
+from .line_view import LineView, on_paper
 from .themes import Ink, ink_of
 
 Row = TypeVar("Row")
 
 
-class RowList(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
-    BINDINGS = keys.bindings(keys.MOVES)
-    ALLOW_SELECT = False
-
+class RowList(LineView, Generic[Row]):
     def __init__(self, id: str) -> None:
-        super().__init__(id=id)
+        super().__init__(id)
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self.row_height = 1
@@ -48,7 +44,7 @@ class RowList(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.rows, self.cursor = rows, max(0, min(cursor, len(rows) - 1))
         self.virtual_size = Size(0, len(rows) * self.row_height)
         # At the very top, rows that arrive above are let in.
-        self._scroll_to_line(top + shift if follow and top else 0)
+        self.scroll_to_line(top + shift if follow and top else 0)
         if was_visible or not follow:
             self._reveal_cursor()
         self.refresh()
@@ -58,8 +54,9 @@ class RowList(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         if self.rows and not self.can_rest_on(self.rows[index]):
             index += 1 if index > self.cursor else -1
         if index != self.cursor:
+            for changed in (self.cursor, index):
+                self.refresh_lines(changed * self.row_height, self.row_height)
             self.cursor = index
-            self.refresh()
             self.cursor_moved()
         self._reveal_cursor()
 
@@ -73,15 +70,15 @@ class RowList(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
             background = ink.cursor if self.has_focus else ink.resting_cursor
             edge = Segment("▎", ink.primary if self.has_focus else ink.faint)
         segments = [edge, *self.draw_row(self.rows[index], line, width - 2, ink)]
-        return Strip(segments).adjust_cell_length(width, background).apply_style(background)
+        return on_paper(segments, width, background)
 
     def aside(self, lines: Sequence[str], number: int, indent: int) -> Strip | None:
         """One line of a remark that is drawn where there are no rows."""
         if not 0 <= number < len(lines):
             return None
         ink = ink_of(self.app)
-        remark = Strip([Segment(" " * indent + lines[number], ink.muted)])
-        return remark.adjust_cell_length(self.size.width, ink.page).apply_style(ink.page)
+        remark = Segment(" " * indent + lines[number], ink.muted)
+        return on_paper([remark], self.size.width, ink.page)
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:
@@ -114,7 +111,4 @@ class RowList(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         if self.size.height:
             first = self.cursor * self.row_height
             lowest_top = first + self.row_height - self.size.height
-            self._scroll_to_line(min(first, max(round(self.scroll_y), lowest_top)))
-
-    def _scroll_to_line(self, line: int) -> None:
-        self.scroll_to(y=line, animate=False, force=True, immediate=True)
+            self.scroll_to_line(min(first, max(round(self.scroll_y), lowest_top)))

@@ -93,8 +93,10 @@ class SessionPane(RowList[Session]):
         self.post_message(self.Moved())
 
     def render_line(self, y: int) -> Strip:
-        paragraphs, width = () if self.rows else self._when_empty, max(10, self.size.width - 6)
-        lines = [line for each in paragraphs for line in textwrap.wrap(each, width)]
+        if self.rows:
+            return super().render_line(y)
+        width = max(10, self.size.width - 6)
+        lines = [line for each in self._when_empty for line in textwrap.wrap(each, width)]
         return self.aside(lines, y - _NOTICE_LINE, indent=3) or super().render_line(y)
 
     def draw_row(self, row: Session, line: int, width: int, ink: Ink) -> list[Segment]:

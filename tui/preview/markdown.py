@@ -18,6 +18,7 @@ from ..themes import Ink
 # Rich would drop HTML and images silently, so both are left as the text that they are.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _PARSER.disable(["image", "entity", "reference"])
+_BLANK = Markdown("", hyperlinks=False)
 
 
 def _is(token_type: TokenType, kind: TokenType) -> bool:
@@ -70,7 +71,7 @@ class ChatMarkdown(Markdown):
     }
 
     def __init__(self, text: str, ink: Ink) -> None:
-        super().__init__("", hyperlinks=False)
+        vars(self).update(vars(_BLANK))  # Rich's own set-up builds a whole parser each time.
         self.code_theme = _CodeColours(ink)  # type: ignore[assignment]  # Syntax takes either.
         self.parsed = _PARSER.parse(text)
         for inline in self.parsed:

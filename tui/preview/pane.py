@@ -9,14 +9,13 @@ from functools import partial
 from msgspec import Struct
 from textual.content import Content
 from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ...core.errors import HangarError
 from ...core.search.highlight import Highlighter
-from .. import keys
 from ..cells import highlighted
 from ..latest import Latest, start
+from ..line_view import LineView, on_paper
 from ..themes import Ink, ink_of
 from .blocks import Block, notice_block
 from .page import Page, Place
@@ -39,10 +38,7 @@ class Subject(Struct, frozen=True):
     """Whether to open at the best match."""
 
 
-class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
-    BINDINGS = keys.bindings(keys.MOVES)
-    ALLOW_SELECT = False
-
+class PreviewPane(LineView):
     def __init__(self) -> None:
         super().__init__(id="preview")
         self.subject = Subject()
@@ -68,7 +64,7 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
         )
         is_current = self._page and self._page.place_of(y) == self._match
         paper = ink.resting_cursor if is_current else ink.page
-        return Strip(line).adjust_cell_length(width, paper).apply_style(paper)
+        return on_paper(line, width, paper)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -78,22 +74,22 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
         self._render_soon()
 
     def action_down(self) -> None:
-        self._scroll_to_line(self.scroll_y + 1)
+        self.scroll_to_line(self.scroll_y + 1)
 
     def action_up(self) -> None:
-        self._scroll_to_line(self.scroll_y - 1)
+        self.scroll_to_line(self.scroll_y - 1)
 
     def action_top(self) -> None:
-        self._scroll_to_line(0)
+        self.scroll_to_line(0)
 
     def action_bottom(self) -> None:
-        self._scroll_to_line(self.max_scroll_y)
+        self.scroll_to_line(self.max_scroll_y)
 
     def action_page_down(self) -> None:
-        self._scroll_to_line(self.scroll_y + self.size.height - 1)
+        self.scroll_to_line(self.scroll_y + self.size.height - 1)
 
     def action_page_up(self) -> None:
-        self._scroll_to_line(self.scroll_y - self.size.height + 1)
+        self.scroll_to_line(self.scroll_y - self.size.height + 1)
 
     @property
     def _text_width(self) -> int:
@@ -136,7 +132,7 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
         if self._page and self._match:
             y, height = self._page.y_of(self._match), self.size.height
             if not self.scroll_y <= y < self.scroll_y + height - 1:
-                self._scroll_to_line(y - height // 3)
+                self.scroll_to_line(y - height // 3)
 
     def _present(self, subject: Subject, page: Page | None, place: Place) -> None:
         self.subject = subject
@@ -144,7 +140,7 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
         self.border_subtitle = Content(subject.subtitle)
         self._page = page
         self._settle_at(place)
-        self._render_soon()
+        self.call_after_refresh(self._render_soon)  # What is on screen gets the processor first.
 
     def _render_soon(self) -> None:
         self._rendering.request(self._render_nearby)
@@ -172,11 +168,8 @@ class PreviewPane(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _settle_at(self, place: Place) -> None:
         self.virtual_size = Size(0, self._page.height if self._page else 0)
-        self._scroll_to_line(self._page.y_of(place) if self._page else 0)
+        self.scroll_to_line(self._page.y_of(place) if self._page else 0)
         self.refresh()
-
-    def _scroll_to_line(self, line: float) -> None:
-        self.scroll_to(y=line, animate=False, force=True, immediate=True)
 
 
 def _first_screen(

@@ -1,0 +1,30 @@
+"""What the three panes share: they draw line by line, and scroll at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from . import keys
+
+
+class LineView(ScrollView, can_focus=True, inherit_bindings=False):
+    BINDINGS = keys.bindings(keys.MOVES)
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+
+    def scroll_to_line(self, line: float) -> None:
+        self.scroll_to(y=line, animate=False, force=True, immediate=True)
+
+
+def on_paper(segments: Iterable[Segment], width: int, paper: Style) -> Strip:
+    """A line of exactly this width. Strips are costly to make, so it is built as one."""
+    styled = [Segment(text, paper + style) for text, style, _ in segments if text]
+    return Strip(Segment.adjust_line_length(styled, width, paper), width)
