@@ -4,40 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import os
-import time
-from collections.abc import Awaitable
 
 from harness import History, memory_of, spread
-from textual import events
+from stopwatch import PAUSE_SECONDS, Stopwatch, at_rest, changed
 
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.tui.app import HangarApp
-
-PAUSE_SECONDS = 0.15
-
-
-class Stopwatch:
-    def __init__(self, app: HangarApp) -> None:
-        self._app = app
-        self._started = 0.0
-
-    def press(self, key: str) -> None:
-        self._started = time.perf_counter()
-        name = "space" if key == " " else key
-        self._app.post_message(events.Key(name, key if len(key) == 1 else None))
-
-    async def until(self, event: Awaitable[object]) -> float:
-        await event
-        drawn = asyncio.Event()
-        self._app.main.call_after_refresh(drawn.set)
-        await drawn.wait()
-        return time.perf_counter() - self._started
-
-
-async def changed(owner: object, attribute: str) -> None:
-    before = getattr(owner, attribute)
-    while getattr(owner, attribute) is before:
-        await asyncio.sleep(0.001)
 
 
 async def measure(queries: list[str]) -> None:
@@ -45,10 +17,7 @@ async def measure(queries: list[str]) -> None:
     main, watch = app.main, Stopwatch(app)
     rows, content, previews = [], [], []
     async with app.run_test(size=(140, 40)) as pilot:
-        while not main.has_refreshed:
-            await asyncio.sleep(0.1)
-        await asyncio.to_thread(main.hangar.finder.prepare, main.library)
-        await asyncio.sleep(2)
+        await at_rest(app)
         for _ in range(100):
             watch.press("j")
             previews.append(await watch.until(changed(main.preview, "subject")))

@@ -28,8 +28,14 @@ class History:
         parser = argparse.ArgumentParser(description=description)
         parser.add_argument("--sessions", type=int, default=10_000)
         parser.add_argument("--vscode-share", type=float, default=0.0)
+        parser.add_argument("--filed", action="store_true", help="with 50 workspaces and 200 rules")
         chosen = parser.parse_args()
-        return cls.generated(chosen.sessions, chosen.vscode_share)
+        history = cls.generated(chosen.sessions, chosen.vscode_share)
+        for database in history.home.glob("[.L]*/*/hangar/workspaces.db*"):
+            database.unlink()
+        if chosen.filed:
+            history.output(sys.executable, str(Path(__file__).with_name("make_workspaces.py")))
+        return history
 
     @classmethod
     def generated(cls, sessions: int, vscode_share: float) -> History:
@@ -66,7 +72,7 @@ class History:
         self.output(*command)
         return time.perf_counter() - started
 
-    def seconds_and_peak(self, *command: str) -> tuple[float, float]:
+    def seconds_and_peak(self, *command: str, sampled_every: float = 0.1) -> tuple[float, float]:
         """The peak is in MB, summed over the process and its children."""
         started, peak = time.perf_counter(), 0.0
         quiet = subprocess.DEVNULL
@@ -74,7 +80,7 @@ class History:
             while process.poll() is None:
                 peak = max(peak, memory_of(process.pid))
                 with suppress(subprocess.TimeoutExpired):
-                    process.wait(0.1)
+                    process.wait(sampled_every)
         assert process.returncode == 0, command
         return time.perf_counter() - started, peak
 
