@@ -35,9 +35,22 @@ def _formats(context: click.Context, option: click.Parameter, text: str | None) 
     return [each for each in FORMATS if each in named]
 
 
+def _folder(context: click.Context, option: click.Parameter, text: str | None) -> Path | None:
+    if text == "":  # Most likely an unset variable, and not a wish to fill the current folder.
+        raise click.BadParameter("the name is empty; for the current folder, give .")
+    return None if text is None else Path(os.path.expanduser(text))
+
+
 @click.command("export", cls=QueryCommand)
 @click.argument("query", nargs=-1)
-@click.option("--to", "folder", type=Path, metavar="DIR", help="Default: from config.toml.")
+@click.option(
+    "--to",
+    "folder",
+    type=click.Path(),
+    callback=_folder,
+    metavar="DIR",
+    help="Default: from config.toml.",
+)
 @workspace_option
 @click.option("--format", "formats", callback=_formats, metavar="md,json", help="Default: both.")
 @click.option("--watch", is_flag=True, help="Go on exporting as history changes.")
@@ -56,7 +69,7 @@ def export_sessions(
     settings = hangar.config.export
     if folder is None and not settings.folder:
         raise click.UsageError("Give --to DIR, or set `folder` under [export] in config.toml.")
-    folder = Path(os.path.expanduser(folder)) if folder else hangar.home.expand(settings.folder)
+    folder = folder or hangar.home.expand(settings.folder)
     target = Target(folder, formats or settings.formats, redacted=not no_redact)
 
     def run() -> ExportReport:

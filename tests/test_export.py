@@ -227,6 +227,7 @@ def test_a_query_and_the_configs_defaults(world):
     world.cli("Wanted", answer="apricot")
     world.cli("Other")
     assert "--to" in world.run("export", code=2).stderr
+    assert "the name is empty" in world.run("export", "--to", "", code=2).stderr
     assert "md, json" in world.run("export", "--format", "pdf", code=2).stderr
     world.configure('[export]\nfolder = "~/saved"\nformats = ["md"]')
     world.run("export", "apricot")

@@ -1,19 +1,13 @@
-"""One run of an export: writes what changed, and streams the combined files.
-
-A session that has not changed is not read again. Its part of the new combined files is copied from
-the last ones.
-"""
+"""One run of an export: decides what has changed, and what is to be written or removed."""
 
 from __future__ import annotations
 
 import hashlib
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
 
 import msgspec
 from msgspec import Struct
@@ -24,19 +18,17 @@ from ..catalog.store import FORMAT as READERS_VERSION
 from ..config import FORMATS, Format
 from ..errors import StorageError, cause_of
 from ..hangar import WAIT_SECONDS, Hangar
-from ..json_output import VERSION, session_json
+from ..json_output import session_json
 from ..locking import try_lock
 from ..model import Session
 from ..text import counted
-from ..times import iso_utc
 from . import markdown, names
+from .combined import CombinedFiles
 from .folder import Exported, ExportFolder
 from .selection import Selection
 
 LAYOUT_VERSION = 1
 """Raise this when the Markdown or the JSON changes, so that sessions are written again."""
-
-Slice = tuple[IO[bytes], int, int]
 
 
 class Target(Struct, frozen=True):
@@ -104,13 +96,11 @@ class _Run:
         open_files: ExitStack,
     ) -> None:
         self._hangar, self._selection, self._target = hangar, selection, target
-        self._folder, self._record, self._open_files = folder, folder.record, open_files
+        self._folder, self._record = folder, folder.record
+        self._combined = CombinedFiles(folder, target.formats, open_files)
         self._report = ExportReport(target.folder)
-        self._spool: IO[bytes] | None = None
-        self._previous: dict[str, IO[bytes] | None] = {}
         self._has_lost_text = False
         """Whether the last combined files hold more of some session than its source now does."""
-        self._fresh: dict[str, dict[str, Slice]] = {}
 
     def write(self, progress: Progress) -> ExportReport:
         due = [session for session in self._selection.sessions if self._is_due(session)]
@@ -179,16 +169,7 @@ class _Run:
             if before and not is_poorer:
                 self._folder.retire(before.file * (before.file != now.file))
         self._record.sessions[session.id] = now
-        self._fresh[session.id] = {
-            each: self._set_aside(parts[each]) for each in self._target.formats
-        }
-
-    def _set_aside(self, content: bytes) -> Slice:
-        if self._spool is None:
-            spool = tempfile.TemporaryFile(dir=self._folder.path)  # noqa: SIM115
-            self._spool = self._open_files.enter_context(spool)
-        start = self._spool.seek(0, 2)
-        return self._spool, start, self._spool.write(content)
+        self._combined.set_aside(session, parts)
 
     def _tidy_outsiders(self) -> None:
         """Take back what has left an exported workspace. What has vanished stays."""
@@ -217,20 +198,20 @@ class _Run:
 
     def _write_combined(self, selection: Selection, progress: Progress) -> None:
         for done, session in enumerate(selection.sessions):
-            if not self._slices(session):  # The last combined files are gone, or were edited.
+            if not self._combined.has(session):  # The last combined files are gone, or were edited.
                 progress(done, len(selection.sessions))
                 self._render(session)
         selection = Selection(
-            [each for each in selection.sessions if self._slices(each)], selection.heading
+            [each for each in selection.sessions if self._combined.has(each)], selection.heading
         )
         at = time.time()
         while any(names.combined_file(at, each) in self._folder.names for each in FORMATS):
             at += 1
-        places: dict[str, dict[str, tuple[int, int]]] = {each.id: {} for each in selection.sessions}
         written = {str(each): names.combined_file(at, each) for each in self._target.formats}
         for extension, name in written.items():
             self._folder.retire(name)  # Should its twin fail, the next run clears it away.
-            self._folder.stream(name, self._combined(selection, extension, at, places))
+            self._folder.stream(name, self._combined.content(selection, extension, at))
+        places = self._combined.places
         holds_the_only_export = self._has_lost_text or any(
             before.places and before.file not in self._folder.names
             for session_id, before in self._record.sessions.items()
@@ -242,59 +223,6 @@ class _Run:
         self._record.combined |= written
         for session_id, before in self._record.sessions.items():
             before.places = places.get(session_id, {})
-
-    def _combined(
-        self,
-        selection: Selection,
-        extension: str,
-        at: float,
-        places: dict[str, dict[str, tuple[int, int]]],
-    ) -> Iterator[bytes]:
-        sessions = selection.sessions
-        if extension == "md":
-            groups = [
-                (name, [(each, self._record.sessions[each.id].messages) for each in members])
-                for name, members in selection.groups()
-            ]
-            sessions = list(
-                {each.id: each for _, members in groups for each, _ in members}.values()
-            )
-            opening, closing = markdown.contents(selection.heading, groups).encode(), b""
-        else:
-            head = {"version": VERSION, "exportedAt": iso_utc(at)}
-            head |= {"sessionCount": len(sessions), "total": len(sessions)}
-            opening, closing = msgspec.json.encode(head)[:-1] + b',"sessions":[', b"\n]}\n"
-        yield opening
-        position = len(opening)
-        for number, session in enumerate(sessions):
-            gap = markdown.separator(session) if extension == "md" else ",\n" if number else "\n"
-            file, start, length = self._slices(session)[extension]
-            file.seek(start)
-            yield gap.encode() + file.read(length)
-            places[session.id][extension] = (position + len(gap), length)
-            position += len(gap) + length
-        yield closing
-
-    def _slices(self, session: Session) -> dict[str, Slice]:
-        """Where to copy a session's parts from. Empty unless every format has one."""
-        if session.id in self._fresh:
-            return self._fresh[session.id]
-        places = self._record.sessions[session.id].places
-        found: dict[str, Slice] = {}
-        for extension in self._target.formats:
-            if extension not in places or not (file := self._previous_file(extension)):
-                return {}
-            found[extension] = (file, *places[extension])
-        return found
-
-    def _previous_file(self, extension: str) -> IO[bytes] | None:
-        if extension not in self._previous:
-            name = self._record.combined.get(extension, "")
-            file = (
-                (self._folder.path / name).open("rb") if self._folder.is_untouched(name) else None
-            )
-            self._previous[extension] = file and self._open_files.enter_context(file)
-        return self._previous[extension]
 
 
 def _digest(content: bytes) -> str:
