@@ -32,8 +32,8 @@ class Shot:
 
 SHOTS = (
     Shot("hangar"),
-    Shot("filter", ("/", *"tokn refresh", "enter"), theme="hangar-light"),
-    Shot("overview", ("left", "G", "k")),
+    Shot("filter", ("/", *"tokn", "enter"), theme="hangar-light"),
+    Shot("overview", ("left", "G", "k"), size=(150, 36)),
     Shot("suggestions", ("S",), size=(110, 28)),
     Shot("assign", ("j", "j", "space", "space", "a"), size=(80, 24)),
 )

@@ -102,7 +102,7 @@ class SessionPane(RowList[Session]):
     def draw_row(self, row: Session, line: int, width: int, ink: Ink) -> list[Segment]:
         if line:
             return self._column(
-                [Segment(f"  {self._snippets.get(row.id, '')}", ink.faint)], width, ink
+                [Segment(f"  {self._snippets.get(row.id, '')}", ink.muted)], width, ink
             )
         folder_width = 0 if width < 44 else min(24, width * 3 // 10)
         branch_width = 0 if width < 84 else min(24, width // 6)

@@ -36,7 +36,7 @@ class SuggestionList(Dialog[list[Suggestion]]):
         self._list.can_focus = False
 
     def compose_body(self) -> ComposeResult:
-        yield Static("Each comes with rules, so that new sessions file themselves.")
+        yield Static("With these rules, new sessions will file themselves.")
         yield self._list
 
     def on_mount(self) -> None:
