@@ -51,7 +51,7 @@ rounds = [
     (
         hook_seconds("session-start"),
         hook_seconds("prompt"),
-        history.seconds("hangar", "search", "token cache", "--json", "--no-refresh"),
+        history.seconds("hangar", "search", QUESTION, "--json", "--no-refresh"),
     )
     for _ in range(ROUNDS)
 ]

@@ -25,6 +25,7 @@ class Empty(App):
         yield Static("first text")
 Empty().run()
 """
+PATIENCE_SECONDS = 120
 IDLE_SECONDS = 130  # Long enough to include two of the rare sweeps.
 
 
@@ -35,7 +36,8 @@ class Screen:
     def seconds_until(self, text: str) -> float:
         started, seen = time.perf_counter(), b""
         while text.encode() not in seen:
-            assert select.select([self.descriptor], [], [], 600)[0], f"never saw {text}"
+            left = max(0, started + PATIENCE_SECONDS - time.perf_counter())
+            assert select.select([self.descriptor], [], [], left)[0], f"never saw {text}"
             seen = seen[-200:] + os.read(self.descriptor, 1 << 16)
         return time.perf_counter() - started
 
@@ -87,7 +89,7 @@ print(f"first rows: {ours:.3f} s, an empty app {empty:.3f} s, ratio {ours / empt
 
 with launched("hangar") as screen:
     screen.drain(8)
-    for keys in (b"/", b"token cache", b"\r", *[b"j"] * 30, b"\x1b"):
+    for keys in (b"/", b"token cache", b"\r", *[b"j"] * 30, b"\x1b", b"g"):
         os.write(screen.descriptor, keys)
         screen.drain(0.2)
     folder = history.home / ".copilot/session-state/benchmark"

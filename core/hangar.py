@@ -97,8 +97,8 @@ class Hangar:
                 report.failures.append(str(error))
         return report
 
-    def survey(self) -> Survey:
-        return survey(self.roots, self._kept_copies())
+    def survey(self, known_fingerprint: str = "") -> Survey:
+        return survey(self.roots, self._kept_copies(), known_fingerprint)
 
     def rebuild(self, progress: Progress) -> Refresh:
         self.catalog.clear(WAIT_SECONDS)

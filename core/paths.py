@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import unicodedata
+from functools import lru_cache
 
 _DRIVE = re.compile(r"([A-Za-z]):(?:[\\/]|$)")
 _WSL_SHARE = re.compile(r"[\\/]{2}wsl(?:\.localhost|\$)[\\/][^\\/]+", re.IGNORECASE)
@@ -40,5 +41,6 @@ def is_on_windows(comparable_path: str) -> bool:
     return bool(_ON_WINDOWS.match(comparable_path))
 
 
+@lru_cache(maxsize=4096)  # Thousands of sessions share a few folders.
 def is_inside(path: str, folder: str) -> bool:
     return f"{comparable(path)}/".startswith(comparable(folder).rstrip("/") + "/")

@@ -7,7 +7,8 @@ import pytest
 from copilot_hangar.core.catalog import store
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.locations import Locations
-from support.world import append, exchange, put
+from copilot_hangar.core.sources.sqlite import Database
+from support.world import append, exchange, put, sql
 
 
 def test_a_refresh_reads_only_what_changed(world):
@@ -21,6 +22,55 @@ def test_a_refresh_reads_only_what_changed(world):
     assert world.json("index")["read"] == 1
     assert (world.show(grown)["turns"], world.show(renamed)["title"]) == (2, "New name")
     assert world.json("index", "--rebuild")["read"] == 12
+
+
+@pytest.fixture
+def settled(world):
+    """A history that has been quiet for long enough to be known by its fingerprint."""
+    world.add_sample("copilot-1.0.102")
+    session_id = world.cli("Before")
+    for path in world.copilot.glob("session-store.db*"):
+        os.utime(path, (1, 1))
+    world.run("index")
+    world.run("index")
+    return session_id
+
+
+def test_finding_no_change_opens_none_of_the_agents_databases(world, settled, monkeypatch):
+    before = world.sessions()
+    monkeypatch.setattr(Database, "__init__", lambda *_: pytest.fail("opened"))
+    assert world.sessions() == before
+
+
+def add_checkpoint(world, session_id):
+    store = world.copilot / "session-store.db"
+    sql(
+        store,
+        f"INSERT INTO sessions (id) VALUES ('{session_id}');"
+        "INSERT INTO checkpoints (session_id, checkpoint_number, title)"
+        f" VALUES ('{session_id}', 1, 'Halfway')",
+    )
+    os.utime(store, (1, 1))
+
+
+@pytest.mark.parametrize(
+    ("change", "field", "value"),
+    [
+        (lambda world, id: append(world.log(id), exchange("More")), "turns", 2),
+        (lambda world, id: world.delete(id), "state", "missing"),
+        (add_checkpoint, "checkpoint", "Halfway"),
+        (lambda world, id: (world.own.cache_folder / "catalog.db").unlink(), "title", "Before"),
+    ],
+)
+def test_a_fingerprint_hides_no_change(world, settled, change, field, value):
+    change(world, settled)
+    (session,) = [each for each in world.sessions("--all") if each["id"] == settled]
+    assert session[field] == value
+
+
+def test_damage_to_the_cached_sessions_alone_is_mended_at_once(world, settled):
+    sql(world.own.cache_folder / "catalog.db", "UPDATE sessions SET record = x'00'")
+    assert settled in world.ids()
 
 
 def test_no_refresh_shows_the_cache_as_it_is(world):

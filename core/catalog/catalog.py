@@ -18,9 +18,8 @@ from ..model import Session
 from ..search.index_folder import IndexFolder, TextIndexError
 from ..sources.base import Copy
 from .digest import Exclusions
-from .refresh import Progress, Refresh, refresh
+from .refresh import Progress, Refresh, Surveyor, refresh
 from .store import CatalogStore, Header, StaleCatalogError
-from .survey import Survey
 
 Result = TypeVar("Result")
 
@@ -43,10 +42,14 @@ class Catalog:
         """None keeps those in force, so that a typo in the config lets nothing in."""
         self._store.exclusions = exclusions or self._store.stored_exclusions()
 
-    def refresh(
-        self, survey: Callable[[], Survey], wait_seconds: float, progress: Progress
-    ) -> Refresh:
-        return self._healing(lambda: refresh(self._store, survey, wait_seconds, progress))
+    def refresh(self, survey: Surveyor, wait_seconds: float, progress: Progress) -> Refresh:
+        def run() -> Refresh:
+            report = refresh(self._store, survey, wait_seconds, progress)
+            with self._lock:
+                self._catch_up()  # Damage that only loading meets must be mended now too.
+            return report
+
+        return self._healing(run)
 
     def clear(self, wait_seconds: float) -> None:
         with try_lock(self._store.folder / "refresh.lock", wait_seconds) as locked:

@@ -17,6 +17,7 @@ from ..locking import try_lock
 from ..model import Session
 from ..sources.base import Copy
 from .digest import Digest, Job
+from .fingerprint import LastFingerprint
 from .store import NO_STAMP, CatalogStore, Entry, Update
 from .survey import Survey, stamps_of
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 Progress = Callable[[int, int], None]
 """Called with the number of sessions read and the number to read. Raise from it to stop."""
+Surveyor = Callable[[str], Survey]
+"""Called with the last fingerprint, if there is one."""
 
 _SECONDS_BETWEEN_WRITES = 0.3
 _SECONDS_BETWEEN_COMMITS = 20
@@ -57,15 +60,23 @@ class _Plan:
 
 
 def refresh(
-    store: CatalogStore, survey: Callable[[], Survey], wait_seconds: float, progress: Progress
+    store: CatalogStore, survey: Surveyor, wait_seconds: float, progress: Progress
 ) -> Refresh:
     header = store.header()
-    work = _Refresher(store, survey())
-    if not work.plan and work.found.roots == header.roots and not _is_text_behind(store):
+    last = LastFingerprint(store.folder, header.generation, header.revision)
+    is_text_whole = not _is_text_behind(store)
+    known = last.read() if is_text_whole else ""
+    found = survey(known)
+    if found.fingerprint == known:
+        return Refresh(found=found)
+    work = _Refresher(store, found)
+    if not work.plan and found.roots == header.roots and is_text_whole:
+        if found.fingerprint and not found.problems:
+            last.write(found.fingerprint)
         return work.report
     with try_lock(store.folder / "refresh.lock", wait_seconds) as locked:
         if locked:
-            found = work.found if store.header() == header else survey()
+            found = found if store.header() == header else survey("")
             if _is_text_behind(store):  # A refresh was killed, or the index was discarded.
                 store.forget_stamps(store.index_folder().revision())
             if store.header() != header:

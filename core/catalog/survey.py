@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sqlite3
 import time
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -11,6 +12,7 @@ from msgspec import Struct
 from ..errors import Problem
 from ..sources.base import Copy, Findings, Kind, Root
 from ..sources.registry import SOURCES
+from .fingerprint import fingerprint
 
 RootStatus = Literal["complete", "troubled", "absent"]
 
@@ -23,6 +25,7 @@ class Survey(Struct):
     roots: dict[Root, RootStatus] = {}
     problems: list[Problem] = []
     landmarks: dict[str, float | None] = {}
+    fingerprint: str | None = None
     seconds: float = 0
     """The processor time that it took."""
 
@@ -33,21 +36,33 @@ class Survey(Struct):
         return any(copy.kind is Kind.KEPT for copy in self.copies.get(session_id, ()))
 
 
-def survey(roots: Iterable[Root], kept: Iterable[Copy] = ()) -> Survey:
-    result, started = Survey(), time.thread_time()
-    for root in roots:
-        findings = Findings(root)
-        SOURCES[root.source].scan(findings)
+def survey(roots: Iterable[Root], kept: Sequence[Copy] = (), known: str = "") -> Survey:
+    """If its fingerprint is the `known` one, no database is opened, and their rows are absent."""
+    started, all_findings = time.thread_time(), [Findings(root) for root in roots]
+    for findings in all_findings:
+        SOURCES[findings.root.source].scan(findings)
+    result = Survey(fingerprint=fingerprint(all_findings, kept))
+    for findings in all_findings:
+        if result.fingerprint != known:
+            _add_rows(findings)
         for copy in findings.copies:
             result.copies.setdefault(copy.id, []).append(copy)
         result.problems += findings.problems
         result.landmarks |= findings.landmarks
         readable: RootStatus = "complete" if findings.present else "absent"
-        result.roots[root] = "troubled" if findings.problems else readable
+        result.roots[findings.root] = "troubled" if findings.problems else readable
     for copy in kept:
         result.copies.setdefault(copy.id, []).append(copy)
     result.seconds = time.thread_time() - started
     return result
+
+
+def _add_rows(findings: Findings) -> None:
+    for path, add_rows in findings.databases.items():
+        try:
+            add_rows(findings)
+        except (OSError, sqlite3.Error) as error:
+            findings.failed(path, error)
 
 
 def stamps_of(copies: Sequence[Copy]) -> tuple[int, int]:

@@ -117,10 +117,7 @@ class Access:
     def is_nearby(self, session: Session) -> bool:
         if self.own and self.own.repository and self.own.repository == session.repository:
             return True
-        here = (self.own and self.own.folder) or self._caller.folder
-        # The home folder, and what is above it, are no project, though everything lies inside.
-        is_project = here and not is_inside(str(self._hangar.home.path), here)
-        return bool(here and is_project and session.folder and is_inside(session.folder, here))
+        return bool(self._project and session.folder and is_inside(session.folder, self._project))
 
     def create(self, name: str) -> Change:
         return self._hangar.workspaces.create(name)
@@ -169,6 +166,8 @@ class Access:
         return workspace.name
 
     def _visible(self, sessions: Sequence[Session]) -> list[Session]:
+        if not self._closed:
+            return list(sessions)
         return [
             session
             for session in sessions
@@ -178,6 +177,12 @@ class Access:
                 or self._closed_marks.isdisjoint((session.opening, session.origin))
             )
         ]
+
+    @cached_property
+    def _project(self) -> str | None:
+        here = (self.own and self.own.folder) or self._caller.folder
+        # The home folder, and what is above it, are no project, though everything lies inside.
+        return here if here and not is_inside(str(self._hangar.home.path), here) else None
 
     @cached_property
     def _closed_marks(self) -> set[object]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections.abc import Callable, Sequence
 from datetime import date
@@ -100,7 +101,7 @@ def recall(
         strength = _strength(text, dict(zip(words, families, strict=True)), evidence)
         return Recollection(session, score(session), exchanges, marks, *strength)
 
-    return list(map(recollection, sorted(found, key=score, reverse=True)[:limit])), len(found)
+    return list(map(recollection, heapq.nlargest(limit, found, key=score))), len(found)
 
 
 def _strength(

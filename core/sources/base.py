@@ -6,7 +6,7 @@ import os
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -96,6 +96,8 @@ class Findings:
         """Paths whose modification time changes when a session appears, with that time."""
         self.present = False
         """Whether the agent's own folders or files are there. An empty mount point has none."""
+        self.databases: dict[str, Callable[[Findings], None]] = {}
+        """For each path, what adds its rows."""
 
     def failed(self, path: str | Path, error: BaseException) -> None:
         self.problems.append(Problem(str(path), cause_of(error)))
@@ -131,13 +133,13 @@ class Findings:
                 Copy(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
             )
 
-    def has_database(self, path: str) -> bool:
+    def add_database(self, path: str, add_rows: Callable[[Findings], None]) -> None:
+        """Record a database, if it exists. It is opened later, and only if anything has changed."""
         self.add_landmark(path)
-        if not os.path.lexists(path):
-            return False
-        self.add_landmark(f"{path}-wal")
-        self.present = True
-        return True
+        if os.path.lexists(path):
+            self.add_landmark(f"{path}-wal")
+            self.present = True
+            self.databases[path] = add_rows
 
     def stamp_of(self, path: str) -> int:
         status = self._status(path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sqlite3
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -19,17 +19,15 @@ _SECTIONS = ("overview", "history", "work_done", "technical_details", "important
 
 
 def scan(findings: Findings, path: str, orphaned: bool) -> None:
-    if not findings.has_database(path):
-        return
-    try:
-        with Database(path) as database:
-            sessions = database.select("sessions", ("id", "summary", "updated_at"))
-            # `updated_at` stands still while a session grows.
-            turns = database.per_session("turns")
-            checkpoints = database.per_session("checkpoints")
-    except (OSError, sqlite3.Error) as error:
-        findings.failed(path, error)
-        return
+    findings.add_database(path, partial(_add_rows, path, orphaned))
+
+
+def _add_rows(path: str, orphaned: bool, findings: Findings) -> None:
+    with Database(path) as database:
+        sessions = database.select("sessions", ("id", "summary", "updated_at"))
+        # `updated_at` stands still while a session grows.
+        turns = database.per_session("turns")
+        checkpoints = database.per_session("checkpoints")
     for session_id, summary, updated_at in sessions:
         if session_id and isinstance(session_id, str):
             version = (

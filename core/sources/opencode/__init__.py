@@ -6,8 +6,8 @@ The database also holds credentials. Only its `session`, `message` and `part` ta
 from __future__ import annotations
 
 import os
-import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from ...model import SHORT_ID_LENGTH, Transcript
@@ -33,9 +33,8 @@ class OpenCode(Source):
 
     def scan(self, findings: Findings) -> None:
         root = findings.root.path
-        _scan_database(
-            findings, root if os.path.isfile(root) else os.path.join(root, "opencode.db")
-        )
+        database = root if os.path.isfile(root) else os.path.join(root, "opencode.db")
+        findings.add_database(database, partial(_add_rows, database))
         sessions = os.path.join(root, "storage", "session")
         for project in findings.names_in(sessions) or ():
             for name in findings.names_in(os.path.join(sessions, project)) or ():
@@ -73,19 +72,12 @@ class OpenCode(Source):
         return session_id[-SHORT_ID_LENGTH:]  # It starts with "ses_" and a time.
 
 
-def _scan_database(findings: Findings, path: str) -> None:
-    if not findings.has_database(path):
-        return
-    try:
-        with Database(path) as database:
-            sessions = database.select(
-                "session", ("id", "parent_id", "time_updated", "title", "revert")
-            )
-            messages = database.per_session("message", "time_updated")
-            parts = database.per_session("part")
-    except (OSError, sqlite3.Error) as error:
-        findings.failed(path, error)
-        return
+def _add_rows(path: str, findings: Findings) -> None:
+    with Database(path) as database:
+        columns = ("id", "parent_id", "time_updated", "title", "revert")
+        sessions = database.select("session", columns)
+        messages = database.per_session("message", "time_updated")
+        parts = database.per_session("part")
     for session_id, parent_id, *facts in sessions:
         if as_text(session_id) and not parent_id:
             version = f"{facts} {messages.get(session_id)} {parts.get(session_id)}"

@@ -1,0 +1,57 @@
+"""One value for the state of all history, so that finding no change is cheap."""
+
+from __future__ import annotations
+
+import os
+import time
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ..locations import make_private_file
+from ..sources.base import Copy, Findings
+
+# A database can be written twice within one tick of the clock, and keep its size.
+_SETTLING_SECONDS = 5
+
+
+def fingerprint(all_findings: Sequence[Findings], kept: Sequence[Copy]) -> str | None:
+    """None where sizes and times cannot be relied on."""
+    stamps: list[int] = []
+    facts: list[object] = [kept]
+    for findings in all_findings:
+        if findings.problems:
+            return None
+        stamps += [copy.stamp + copy.orphaned for copy in findings.copies]
+        facts += [findings.root, findings.landmarks]
+        for database in map(os.path.realpath, findings.databases):
+            for path in (database, f"{database}-wal"):
+                try:
+                    status = os.stat(path)
+                except OSError as error:
+                    facts.append(error.errno)
+                    continue
+                if time.time() - status.st_mtime < _SETTLING_SECONDS:
+                    return None
+                facts += [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    return f"{hash(tuple(stamps))}:{zlib.crc32(ascii(facts).encode())}"
+
+
+class LastFingerprint:
+    """The history's, when one revision of the catalog was found to match it in full."""
+
+    def __init__(self, cache: Path, generation: str, revision: int) -> None:
+        self._path, self._catalog = cache / "fingerprint", f"{generation} {revision}"
+
+    def read(self) -> str:
+        try:
+            catalog, _, value = self._path.read_text("ascii").rpartition(" ")
+        except (OSError, ValueError):
+            return ""
+        return value if catalog == self._catalog else ""
+
+    def write(self, value: str) -> None:
+        with suppress(OSError):  # If it is lost or torn, the next refresh is only slower.
+            make_private_file(self._path)
+            self._path.write_text(f"{self._catalog} {value}", "ascii")
