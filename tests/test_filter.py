@@ -59,6 +59,11 @@ def test_what_it_covers(titles_for, query, title):
     assert titles_for(query) == [title]
 
 
+def test_one_letter_is_looked_for_in_titles_and_only_then_elsewhere(titles_for):
+    assert titles_for("j") == ["Fix JWT refresh"]
+    assert titles_for("rotate o") == ["Rotate signing keys"]
+
+
 def test_a_title_outranks_a_newer_first_prompt(titles_for):
     assert titles_for("jwt") == ["Fix JWT refresh", "Rotate signing keys"]
 

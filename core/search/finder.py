@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ..catalog.catalog import Catalog
-from ..library import Library
+from ..library import Library, Shelf
 from ..model import Session
 from ..text import fold, one_line, sanitise, shorten
 from .filters import Filters
@@ -19,6 +19,7 @@ from .fuzzy import FuzzyIndex
 from .highlight import Highlighter
 from .index_folder import TextIndexError
 from .query import Query, Term, parse_query
+from .ranking import Ranking
 from .snippets import best_excerpt
 from .words import words
 
@@ -50,14 +51,13 @@ class Finder:
         self._lock = threading.Lock()
         self._titles = FuzzyIndex()
         self._indexed: Library | None = None
+        self._last_ranking = Ranking(())
         self._reader: TextReader | None = None
 
     def prepare(self, library: Library) -> None:
         """Do now the work that would otherwise delay the first keystroke."""
-        with self._lock:
-            if library is not self._indexed:
-                self._titles.update(library.sessions)
-                self._indexed = library
+        self._index_titles(library)
+        self._ranking(library.listed(Shelf.ALL)).prepare()
 
     def parse(self, text: str) -> Query:
         """A pasted line such as `rm -rf build` is plain text, if it was said in just that way."""
@@ -91,7 +91,7 @@ class Finder:
             return Matches(among)
         if found := _with_id(among, query):
             return Matches(found, by_title=frozenset(each.id for each in found))
-        self.prepare(library)
+        self._index_titles(library)
         for term in query.terms:
             if term.exact or not words(term.text):
                 among = self._with_phrase(among, term)
@@ -112,10 +112,8 @@ class Finder:
                 pairs = zip(query.terms, labelled, strict=True)
                 meanings = [text.interpret(term, keys, forgiving) for term, keys in pairs]
                 scores = text.scores(meanings)
-                found = [session for session in among if session.key in scores]
-                found.sort(key=lambda session: -scores[session.key])
                 return Matches(
-                    found,
+                    self._ranking(among).by_key(scores),
                     Highlighter(frozenset().union(*(each.spellings for each in meanings))),
                     forgiving or any(each.forgiven for each in meanings),
                     {word: weight for each in meanings for word, weight in each.weights.items()},
@@ -151,6 +149,18 @@ class Finder:
             folder.discard()
             raise
 
+    def _index_titles(self, library: Library) -> None:
+        with self._lock:
+            if library is not self._indexed:
+                self._titles.update(library.sessions)
+                self._indexed = library
+
+    def _ranking(self, among: Sequence[Session]) -> Ranking:
+        ranking = self._last_ranking
+        if ranking.among is not among:
+            ranking = self._last_ranking = Ranking(among)
+        return ranking
+
     def _with_phrase(self, among: Sequence[Session], term: Term) -> list[Session]:
         phrase = Highlighter(frozenset([" ".join(words(term.text)) or fold(term.text)]))
         return [each for each in among if phrase.is_in(f"{each.name or ''}\n{each.folder or ''}")]
@@ -162,10 +172,8 @@ class Finder:
         scores = matches[0].scores
         for other in (match.scores for match in matches[1:]):
             scores = {id_: score + other[id_] for id_, score in scores.items() if id_ in other}
-        found = [session for session in among if session.id in scores]
-        found.sort(key=lambda session: -scores[session.id])
         return Matches(
-            found,
+            self._ranking(among).by_id(scores),
             Highlighter(frozenset().union(*(match.found for match in matches))),
             forgiving or any(match.forgiven for match in matches),
             by_title=frozenset(scores),
@@ -178,7 +186,8 @@ def joined(titles: Matches, content: Matches, keep_guesses: bool = True) -> Matc
     groups = sorted((each for each in (titles, content) if each.sessions), key=lambda m: m.forgiven)
     if not keep_guesses:
         groups = [each for each in groups if each.forgiven == groups[0].forgiven]
-    sessions = {session.id: session for group in groups for session in group.sessions}
+    # Both come from one list, and telling them apart by identity touches none of their fields.
+    sessions = {id(session): session for group in groups for session in group.sessions}
     marks = frozenset().union(*(group.highlighter.words for group in groups))
     forgiven = all(group.forgiven for group in groups)
     return Matches(

@@ -73,6 +73,8 @@ class FuzzyIndex:
 
     def match(self, word: str, forgiving: bool = False) -> WordMatch:
         """The sessions that have a folded word. A rare word is also tried as a typo."""
+        if len(word) == 1 and word.isascii() and not forgiving:
+            return self._match_initial(word)
         spellings = {each: _EXACT if each == word else _PREFIX for each in self._containing(word)}
         scores = self._score(spellings)
         scores.update(dict.fromkeys(self._ids_starting_with(word), _EXACT * _FIELDS[-1][0]))
@@ -83,6 +85,15 @@ class FuzzyIndex:
         near = [each for each in self._near(word) if self._frequency(each) >= threshold]
         scores = self._score(dict.fromkeys(near, _TYPO)) | scores
         return WordMatch(scores, {word, *near}, forgiven=not as_typed)
+
+    def _match_initial(self, letter: str) -> WordMatch:
+        """In titles alone, since nearly every first prompt has a word that starts with it."""
+        weight, titles = _FIELDS[-1][0], self._postings[-1]
+        ids = (id_ for word in self._containing(letter) for id_ in titles.get(word, ()))
+        scores = dict.fromkeys(ids, weight * _PREFIX) | dict.fromkeys(
+            titles.get(letter, ()), weight
+        )
+        return WordMatch(scores, {letter}, forgiven=False)
 
     def _containing(self, word: str) -> Iterable[str]:
         if is_unspaced(word):

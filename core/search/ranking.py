@@ -1,0 +1,43 @@
+"""Puts sessions in the order of their scores, at a cost that grows with the matches alone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from ..model import Session
+
+Name = TypeVar("Name", int, str)
+
+
+class Ranking:
+    """For one list, which keystroke after keystroke searches. Equal scores keep its order."""
+
+    def __init__(self, among: Sequence[Session]) -> None:
+        self.among = among
+
+    def by_id(self, scores: Mapping[str, float]) -> list[Session]:
+        return self._best_first(scores, self._places_of_ids)
+
+    def by_key(self, scores: Mapping[int, float]) -> list[Session]:
+        return self._best_first(scores, self._places_of_keys)
+
+    def prepare(self) -> None:
+        self.by_id({})
+        self.by_key({})
+
+    @cached_property
+    def _places_of_ids(self) -> dict[str, int]:
+        return {session.id: place for place, session in enumerate(self.among)}
+
+    @cached_property
+    def _places_of_keys(self) -> dict[int, int]:
+        return {session.key: place for place, session in enumerate(self.among)}
+
+    def _best_first(
+        self, scores: Mapping[Name, float], places: Mapping[Name, int]
+    ) -> list[Session]:
+        by_place = {places[name]: score for name, score in scores.items() if name in places}
+        ranked = sorted(sorted(by_place), key=by_place.__getitem__, reverse=True)
+        return list(map(self.among.__getitem__, ranked))
