@@ -1,5 +1,6 @@
 """The packaging and the docs agree with the code."""
 
+import re
 import tomllib
 
 import click
@@ -45,3 +46,15 @@ def test_every_command_and_option_is_documented(name, command):
 def test_every_action_and_setting_is_documented():
     assert [name for name in ACTIONS if f"`{name}`" not in doc("app.md")] == []
     assert [name for name in Config.__struct_fields__ if name not in doc("configuration.md")] == []
+
+
+@pytest.mark.parametrize(
+    "page", [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_every_link_leads_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([^)#:]*)#?([\w-]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
