@@ -79,6 +79,11 @@ class Library:
         """Newest first, with those that no view lists."""
 
     @property
+    def was_surveyed(self) -> bool:
+        """False while the cache is being built from nothing."""
+        return bool(self._around.roots)
+
+    @property
     def shelves(self) -> list[Shelf]:
         return [shelf for shelf in Shelf if shelf is not Shelf.HERE or self.listed(shelf)]
 
@@ -171,7 +176,10 @@ class Library:
         if session.state == "kept" and session.id not in self._filing.kept:
             return replace(session, state="unreachable")
         if session.root not in self._around.current_roots:
-            return session.out_of_reach()
+            session = session.out_of_reach()
+        if session.state == "unreachable":
+            was_pruned = session.id in self._filing.dismissed and not session.has_log
+            return replace(session, state="missing") if was_pruned else session
         if session.live != (session.id in self._around.live):
             return replace(session, live=not session.live)
         return session

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -103,3 +104,23 @@ async def test_another_processs_filing_appears(world):
     async with running() as app:
         world.file("From outside", session_id)
         await app.sees("In From outside")
+
+
+@pytest.mark.parametrize(
+    "upset",
+    [
+        lambda world: shutil.rmtree(world.own.cache_folder),
+        lambda world: world.configure("exclude = ['x']"),
+    ],
+)
+async def test_a_cache_that_starts_over_is_rebuilt_behind_the_typing(world, upset, monkeypatch):
+    monkeypatch.setattr(watching, "SWEEP_SECONDS", 3600)
+    world.cli("Bird")
+    async with running() as app:
+        await app.type("/bi")
+        before = app.main.library
+        upset(world)
+        await app.main.reload()
+        await app.until(lambda: app.main.library is not before and app.main.library.sessions)
+        await app.lists("Bird")
+        assert app.main.focused is app.main.top_bar.box

@@ -152,3 +152,13 @@ async def test_the_picker_puts_the_likeliest_workspace_first(world):
         await app.press("a", "enter")
         await app.is_told("Added")
     assert world.show(newest)["workspaces"] == ["Zebra"]
+
+
+def test_a_pruned_session_stays_away_while_its_source_is_out_of_reach(world):
+    pruned, other = world.cli(), world.cli()
+    world.file("W", pruned)
+    world.run("workspace", "rule", "W", "--folder", "shop")
+    world.delete(pruned)
+    world.run("prune", "--yes")
+    world.copilot.rename(world.home / "unmounted")
+    assert world.ids() == world.ids("-w", "W") == [other]

@@ -33,3 +33,17 @@ def test_prune_asks_first(world, terminal):
     terminal.sees("Prune 1 missing session? [y/N]")
     terminal.press("y", "Enter")
     terminal.sees("Pruned 1 missing session.")
+
+
+def test_corrections_and_arrows_in_a_burst_keep_their_order(world, terminal):
+    checkout = world.cli("Checkout")
+    world.cli("Other", at="2026-03-05T10:00:00Z")
+    world.file("Acme Labs")
+    world.file("Acme Shop")
+    terminal.start(HANGAR)
+    terminal.sees("2 sessions")
+    terminal.press("/chez", "BSpace", "ckout99", "BSpace", "BSpace", "Enter")
+    terminal.sees("/ checkout ")
+    terminal.press("a", "Acmx", "BSpace", "e", "Down", "Enter")
+    terminal.sees("Added 1 session")
+    assert world.show(checkout)["workspaces"] == ["Acme Shop"]

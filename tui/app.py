@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.theme import Theme
@@ -18,6 +19,7 @@ from . import keys, themes
 from .latest import Latest
 from .main_screen import MainScreen
 from .pace import draw_promptly
+from .text_box import TextBox
 
 _NOT_IN_PALETTE = ("palette", "next_pane", "previous_pane", "back", "accept")
 
@@ -50,6 +52,12 @@ class HangarApp(App[bool]):
         if self.main.key_overrides:
             self.set_keymap(self.main.key_overrides)
         self.theme_changed_signal.subscribe(self, self._theme_changed)
+
+    async def on_event(self, event: events.Event) -> None:
+        is_command = isinstance(event, events.Key) and not event.is_printable
+        if is_command and not event.is_forwarded and isinstance(self.focused, TextBox):
+            await self.focused.caught_up()
+        await super().on_event(event)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if screen is not self.main:

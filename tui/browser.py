@@ -129,9 +129,7 @@ class Browser(Screen[None]):
 
     async def settled(self) -> None:
         """Wait until the list answers all that was typed, so that no key acts on stale rows."""
-        typed = asyncio.Event()
-        if self.top_bar.box.call_later(typed.set):
-            await typed.wait()
+        await self.top_bar.box.caught_up()
         self.filtering.update()
         await self.filtering.finished()
 
@@ -212,7 +210,7 @@ class Browser(Screen[None]):
 
     def _show_welcome_if_empty(self) -> None:
         has_rows = any(map(self.library.listed, Shelf)) or self.library.workspaces
-        is_empty = self.has_refreshed and not has_rows
+        is_empty = self.has_refreshed and self.library.was_surveyed and not has_rows
         if is_empty != self.is_empty:
             self.set_class(is_empty, "-empty")
             places = self.hangar.usual_places()

@@ -9,10 +9,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.suggester import Suggester
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from ..core.library import Library
 from ..core.search.completion import complete
+from .text_box import TextBox
 
 _BAR_WIDTH = 16
 _PLACEHOLDER = 'search: words, "a phrase", -word, in: repo: file: since: is:'
@@ -31,7 +32,7 @@ class TopBar(Horizontal):
     def __init__(self, library: Callable[[], Library]) -> None:
         super().__init__()
         self._completer = _Completer(library)
-        self.box = Input(
+        self.box = TextBox(
             placeholder=_PLACEHOLDER,
             id="filter",
             compact=True,

@@ -20,6 +20,7 @@ class IndexFolder:
     def __init__(self, cache: Path, generation: str) -> None:
         self.path = cache / f"text-{generation}"
         self.sessions, self.turns = self.path / "sessions", self.path / "turns"
+        self.revision_file = self.path / "revision"
 
     def revision(self) -> int:
         """Catalog entries written after this revision may be absent from the index."""
@@ -27,16 +28,16 @@ class IndexFolder:
             is_whole = (self.sessions / "meta.json").exists() and (
                 self.turns / "meta.json"
             ).exists()
-            return int((self.path / "revision").read_bytes()) if is_whole else 0
+            return int(self.revision_file.read_bytes()) if is_whole else 0
         except (OSError, ValueError):
             return 0
 
     def set_revision(self, revision: int) -> None:
         make_private_folder(self.path)
-        write_atomically(self.path / "revision", b"%d" % revision)
+        write_atomically(self.revision_file, b"%d" % revision)
 
     def discard(self) -> None:
-        (self.path / "revision").unlink(missing_ok=True)
+        self.revision_file.unlink(missing_ok=True)
 
 
 def discard_all(cache: Path) -> None:

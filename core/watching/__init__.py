@@ -58,6 +58,8 @@ class Watcher(AbstractContextManager["Watcher"]):
         own = (locations.config_file, locations.workspaces_file, f"{locations.workspaces_file}-wal")
         self._polled = {str(path): modified_at(path) for path in own}
         report = self._hangar.refresh(progress, wait_seconds=0)
+        committed = self._hangar.catalog.index_folder().revision_file  # It goes with the cache.
+        self._polled[str(committed)] = modified_at(committed)
         if report.postponed:
             self._notified.set()
         found, report.found = report.found, None  # It is large, and callers keep reports.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from textual.app import ComposeResult
 from textual.widgets import Input
 
+from ..text_box import TextBox
 from .dialog import Dialog
 
 
@@ -17,7 +18,7 @@ class Ask(Dialog[str]):
         self._value, self._placeholder = value, placeholder
 
     def compose_body(self) -> ComposeResult:
-        yield Input(self._value, self._placeholder, compact=True)
+        yield TextBox(self._value, self._placeholder, compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.answer(event.value)

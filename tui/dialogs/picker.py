@@ -11,13 +11,14 @@ from textual.content import Content
 from textual.widgets import Input, OptionList
 
 from ...core.workspaces.filing import name_key, names_matching, tidy_name
+from ..text_box import TextBox
 from .dialog import Dialog
 
 
 class WorkspacePicker(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,tab", "move(1)"),
-        Binding("up,shift+tab", "move(-1)"),
+        Binding("down,tab", "move(1)", priority=True),
+        Binding("up,shift+tab", "move(-1)", priority=True),
     ]
     hint = "↑↓ pick · ⏎ assign · esc cancel"
 
@@ -31,7 +32,7 @@ class WorkspacePicker(Dialog[str]):
 
     def compose_body(self) -> ComposeResult:
         placeholder = "Pick one, or type a new name" if self._names else "Name your first workspace"
-        yield Input(placeholder=placeholder, compact=True)
+        yield TextBox(placeholder=placeholder, compact=True)
         yield self._options
 
     def on_mount(self) -> None:

@@ -9,12 +9,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import OptionList, Static
 
 from ...core.globs import BadGlobError, checked_glob
 from ...core.text import counted
 from ...core.workspaces.rules import RULE_KINDS, Rule
 from ..latest import Latest
+from ..text_box import TextBox
 from .dialog import Dialog
 
 _EXAMPLES = {"folder": "~/src/contoso-*", "repo": "contoso/*", "branch": "release/*"}
@@ -22,10 +23,10 @@ _EXAMPLES = {"folder": "~/src/contoso-*", "repo": "contoso/*", "branch": "releas
 
 class RulesEditor(Dialog[list[Rule]]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "change_kind(1)"),
-        Binding("shift+tab", "change_kind(-1)"),
-        Binding("down", "move(1)"),
-        Binding("up", "move(-1)"),
+        Binding("tab", "change_kind(1)", priority=True),
+        Binding("shift+tab", "change_kind(-1)", priority=True),
+        Binding("down", "move(1)", priority=True),
+        Binding("up", "move(-1)", priority=True),
         Binding("ctrl+d", "remove", priority=True),
     ]
     hint = "tab kind · ↑↓ ctrl+d remove · ⏎ save · esc cancel"
@@ -38,7 +39,7 @@ class RulesEditor(Dialog[list[Rule]]):
         self._rules, self._count = [Rule(each.kind, each.glob) for each in rules], count
         self._kind = 0
         self._kinds, self._verdict = Static(), Static(classes="verdict")
-        self._box = Input(compact=True)
+        self._box = TextBox(compact=True)
         self._list = OptionList(compact=True)
         self._list.can_focus = False
         self._counting, self._listing = Latest(self), Latest(self)
