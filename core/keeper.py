@@ -9,11 +9,12 @@ from .catalog.reading import read_best
 from .errors import HangarError
 from .model import Session, rewrite_text
 from .sources.base import Kind
+from .sources.registry import short_id
 from .sources.sqlite import Databases
 from .text import counted, sanitise
 from .workspaces import kept
 from .workspaces.changes import Editor
-from .workspaces.filing import read_filing
+from .workspaces.filing import Filing, read_filing
 
 if TYPE_CHECKING:
     from .hangar import Hangar
@@ -55,10 +56,11 @@ class Keeper:
         stored = kept.kept_versions(editor.database).keys()
         if not stored:
             return
-        before = self._hangar.library()
-        after = self._hangar.library_as_if(read_filing(editor.database))
+        before, filing = self._hangar.library(), read_filing(editor.database)
+        after = self._hangar.library_as_if(filing)
         unwanted = stored - {session.id for session in after.to_keep()}
         doomed = [session for session in before.to_keep() if session.id in unwanted]
+        doomed += self._unlisted(unwanted - {session.id for session in doomed}, filing)
         if not doomed:
             return
         found = self._hangar.survey()
@@ -67,6 +69,16 @@ class Keeper:
             raise OnlyCopyError(only)
         for session in doomed:
             editor.remove("kept_copies", session_id=session.id)
+
+    def _unlisted(self, ids: set[str], filing: Filing) -> list[Session]:
+        """Sessions that are excluded or turned off, once nothing could still want their copies."""
+        workspaces = self._hangar.workspaces
+        released = workspaces.filing().might_keep(ids) - filing.might_keep(ids)
+        return [
+            Session(c.id, short_id(c.root.source, c.id), c.root.source, c.root.path, 0, 0)
+            for c in kept.kept_copies(workspaces.database)
+            if c.id in released
+        ]
 
     def _copy(self, sessions: Sequence[Session]) -> None:
         readings = []

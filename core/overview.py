@@ -78,15 +78,15 @@ def _commonest(values: Iterable[str | None]) -> list[Row]:
     return [Row(value, f"{n:,}") for value, n in Counter(filter(None, values)).most_common(_ROWS)]
 
 
-def _edits(hangar: Hangar, sessions: Sequence[Session]) -> Iterable[str]:
-    """A path for each edit, starting from the name of its session's folder."""
-    folders = {session.key: session.folder or "" for session in sessions}
+def _edits(hangar: Hangar, sessions: Sequence[Session]) -> list[str]:
+    """A path for each edit, starting from the name of a folder in which it was edited."""
+    folders = {session.key: comparable(session.folder or "") for session in sessions}
+    edits: list[str] = []
+    shortened: dict[str, str] = {}
     for key, paths in hangar.catalog.edited_files():
-        if key in folders:
-            folder = comparable(folders[key])
+        if folder := folders.get(key):
             for path in paths.split("\n"):
-                yield (
-                    last_segment(folder) + path[len(folder) :]
-                    if path.startswith(f"{folder}/")
-                    else path
-                )
+                edits.append(path)
+                if path.startswith(f"{folder}/"):
+                    shortened[path] = last_segment(folder) + path[len(folder) :]
+    return [shortened.get(path, path) for path in edits]

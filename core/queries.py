@@ -98,10 +98,13 @@ class Queries:
         from .search.recall import recall
 
         wanted = max(limit, second_look.RERANKED) if rerank else limit
+        labelled = self._hangar.library().labelled
 
         def run() -> tuple[list[Recollection], int]:
             with self._finder.full_text() as text:
-                return recall(text, among, question, wanted, preference) if text else ([], 0)
+                if text is None:
+                    return [], 0
+                return recall(text, among, question, wanted, labelled, preference)
 
         found, total = self.with_index(run)
         return (second_look.rerank(question, found) if rerank else found)[:limit], total

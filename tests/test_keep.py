@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from copilot_hangar.core.hangar import Hangar
 from support.screen import running
 from support.world import HANGAR, append, exchange, lines, put, request, snapshot
 
@@ -150,3 +151,15 @@ async def test_in_the_app_it_asks_and_undo_brings_the_copy_back(world):
         await app.press("u")
         await app.is_told("Undone")
     assert prompts(world, session_id) == ("kept", ["One"])
+
+
+@pytest.mark.parametrize("setting", ["exclude = ['shop']", "sources.copilot = false"])
+def test_the_copy_of_a_hidden_session_goes_with_its_workspace_but_only_if_agreed(
+    world, kept, setting
+):
+    world.delete(kept)
+    world.configure(setting)
+    world.run("workspace", "create", "Unrelated")
+    assert "only copy" in world.run("workspace", "delete", "W", code=1).stderr
+    world.run("workspace", "delete", "W", "--yes")
+    assert Hangar().workspaces.filing().kept == set()

@@ -238,3 +238,13 @@ def test_install_and_uninstall_cover_them(world, codex_config):
     assert [each["installed"] for each in world.json("doctor")["agents"]] == [True] * 4
     world.run("uninstall")
     assert {path: digest for path, (digest, _) in contents(world.home).items()} == before
+
+
+def test_a_folder_that_is_recorded_apart_from_the_chat_is_followed(world):
+    world.add_sample("gemini-0.72.0")
+    world.add_sample("opencode-1.19.5")
+    world.run("index")
+    for marker in world.home.glob(".gemini/tmp/*/.project_root"):
+        put(marker, "/moved")
+    sql(world.home / ".local/share/opencode/opencode.db", "UPDATE session SET directory = '/moved'")
+    assert {session["folder"] for session in world.sessions()} == {"/moved"}

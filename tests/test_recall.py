@@ -83,3 +83,11 @@ def test_the_models_opinion_is_blended_in(world, monkeypatch):
     assert titles(world, "CORS error") == ["Mentions", "Answers", "Barely"]
     world.configure("rerank = true")
     assert titles(world, "CORS error") == ["Answers", "Mentions", "Barely"]
+
+
+@pytest.mark.parametrize("option", ["--title", "--note"])
+def test_the_users_own_words_are_recalled(world, option):
+    labelled, _ = world.cli(), world.cli()
+    world.run("label", labelled, option, "Quarterly zebra")
+    found = world.json("recall", "what about the quarterly one?")["sessions"]
+    assert [session["id"] for session in found] == [labelled]

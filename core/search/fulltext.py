@@ -40,7 +40,6 @@ class FullText:
         self.sessions, self.turns = sessions, turns
 
     def interpret(self, term: Term, labelled: Collection[int], forgiving: bool) -> Meaning:
-        """`labelled` sessions match by what the user called them, which is not in the index."""
         tokens = spellings.tokens(term.text)
         if not tokens:
             return Meaning(Query.empty_query(), set(), {})
@@ -56,8 +55,7 @@ class FullText:
             meaning.spellings.add(" ".join(parts))
             meaning.weights |= dict.fromkeys(parts, _COMPLETION)
         if labelled:
-            keys = Query.term_set_query(session_schema(), "key", list(labelled))
-            alternatives.append(Query.const_score_query(keys, _LABEL_SCORE))
+            alternatives.append(labelled_as(labelled))
         meaning.query = any_of(alternatives)
         return meaning
 
@@ -159,6 +157,12 @@ def _anywhere(tokens: list[str]) -> Query:
         return Query.phrase_query(session_schema(), field, [*tokens])
 
     return any_of([exactly("text"), Query.boost_query(exactly("about"), _ABOUT_BOOST)])
+
+
+def labelled_as(keys: Collection[int]) -> Query:
+    """Sessions that match by the user's title, note or workspace, which the index lacks."""
+    in_set = Query.term_set_query(session_schema(), "key", list(keys))
+    return Query.const_score_query(in_set, _LABEL_SCORE)
 
 
 def any_of(queries: Iterable[Query]) -> Query:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from itertools import pairwise
 
@@ -15,7 +15,7 @@ from tantivy import Occur, Query
 from ..model import Session
 from . import spellings
 from .dates import split_time_hint
-from .fulltext import FullText, any_of, top_scores, weighted_terms
+from .fulltext import FullText, any_of, labelled_as, top_scores, weighted_terms
 from .highlight import Highlighter
 from .passages import Exchange
 from .snippets import excerpt
@@ -69,6 +69,7 @@ def recall(
     among: Sequence[Session],
     question: str,
     limit: int,
+    labelled: Callable[[str], Collection[int]],
     preference: Callable[[Session], float] = lambda session: 1.0,
 ) -> tuple[list[Recollection], int]:
     """The best sessions, and how many had any of the words."""
@@ -76,9 +77,9 @@ def recall(
     words = key_words(question)
     families = [_family(text, word) for word in words]
     allowed = {session.key: session for session in among}
-    whole = top_scores(
-        text.sessions, _session_query(text, question, words, families), text.sessions.num_docs
-    )
+    labels = (labelled_as(keys) for word in words if len(word) > 2 and (keys := labelled(word)))
+    query = any_of([_session_query(text, question, words, families), *labels])
+    whole = top_scores(text.sessions, query, text.sessions.num_docs)
     whole = {key: score for key, score in whole.items() if key in allowed}
     best_turn = _best_turns(text, families, sorted(whole, key=whole.__getitem__)[-_CANDIDATES:])
     top_whole, top_turn = (max(each.values(), default=0) or 1 for each in (whole, best_turn))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
@@ -60,6 +60,14 @@ class Filing(Struct, frozen=True):
     removals: frozenset[tuple[int, str]] = frozenset()
     """Workspaces and the sessions that the user took out of them, which no rule brings back."""
     labels: tuple[Label, ...] = ()
+
+    def might_keep(self, session_ids: Collection[str]) -> set[str]:
+        """For sessions of which only the id is known, so that any rule might match."""
+        keeping = {workspace.id for workspace in self.workspaces if workspace.keep}
+        if any(rule.workspace_id in keeping for rule in self.rules):
+            return set(session_ids)
+        assigned = {each.session_id for each in self.assignments if each.workspace_id in keeping}
+        return assigned.intersection(session_ids)
 
 
 def read_revision(database: sqlite3.Connection) -> int:

@@ -28,14 +28,16 @@ class GeminiCli(Source):
 
     def scan(self, findings: Findings) -> None:
         projects = os.path.join(findings.root.path, "tmp")
+        known = findings.stamp_of(os.path.join(findings.root.path, "projects.json"))
         for project in findings.names_in(projects) or ():
             chats = os.path.join(projects, project, "chats")
+            folder = findings.stamp_of(os.path.join(projects, project, ".project_root")) or known
             for name in findings.names_in(chats) or ():
                 path = os.path.join(chats, name)
                 if name.startswith("session-") and name.endswith((".jsonl", ".json")):
                     try:
                         kind = Kind.LOG if name.endswith(".jsonl") else Kind.OLDER_LOG
-                        findings.add_file(_session_id(path), kind, path)
+                        findings.add_file(_session_id(path), kind, path, context=folder)
                     except OSError as error:
                         findings.failed(path, error)
 

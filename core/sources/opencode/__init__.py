@@ -74,7 +74,7 @@ class OpenCode(Source):
 
 def _add_rows(path: str, findings: Findings) -> None:
     with Database(path) as database:
-        columns = ("id", "parent_id", "time_updated", "title", "revert")
+        columns = ("id", "parent_id", "time_updated", "title", "directory", "revert")
         sessions = database.select("session", columns)
         messages = database.per_session("message", "time_updated")
         parts = database.per_session("part")
