@@ -14,7 +14,7 @@ from ..core.memory.pages import Page
 from ..core.model import Session, ToolCall
 from ..core.search.passages import QUOTE_TAG
 from ..core.search.recall import Recollection
-from ..core.text import counted, last_segment, shorten
+from ..core.text import counted, first_bytes, last_segment, one_line, shorten
 from ..core.times import local_time
 from ..core.workspaces.filing import Workspace
 
@@ -96,7 +96,9 @@ def recollections(found: Sequence[Recollection]) -> str:
         lengths = (
             [room * 3 // 5, room * 2 // 5] if len(each.exchanges) > 1 and room > 500 else [room]
         )
-        passages = (_within(each.passage(length, n), length) for n, length in enumerate(lengths))
+        passages = (
+            first_bytes(each.passage(length, n), length + 20) for n, length in enumerate(lengths)
+        )
         return "\n".join([heading, *(f"> {passage}" for passage in passages)])
 
     return f"{quoted(_fitting(map(entry, found)))}\nread_session gives more of any of these."
@@ -132,7 +134,7 @@ def commands(fixes: Sequence[Recovery], runs: Sequence[Run]) -> str:
 
     def recovery(each: Recovery) -> str:
         then = [f"- {_action(call)}" for call in each.then] or ["- Nothing that worked followed."]
-        output = " ".join(each.failure.output.split())[-200:]
+        output = one_line(each.failure.output)[-200:]
         return "\n".join(
             [_heading(each.session), f"{_action(each.failure)}\n> {output}", "Then:", *then]
         )
@@ -189,10 +191,6 @@ def _action(call: ToolCall) -> str:
 
 def _table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
-
-
-def _within(text: str, size: int) -> str:
-    return text.encode()[: size + 20].decode(errors="ignore")
 
 
 def _fitting(entries: Iterable[str]) -> str:

@@ -14,11 +14,6 @@ again, refresh = (
     min(history.seconds(*each) for _ in range(5)) for each in (export, ("hangar", "index"))
 )
 print(f"with no change: {again:.2f} s; a refresh alone {refresh:.2f} s")
-log = next(history.home.glob(".copilot/session-state/*/events.jsonl"))
-original = log.read_bytes()
-try:
-    log.write_bytes(original + b'{"type": "user.message", "data": {"content": "One more"}}\n')
+with history.one_session_grown():
     print(f"after one session grew: {history.seconds(*export):.1f} s")
-finally:
-    log.write_bytes(original)
-    shutil.rmtree(folder)
+shutil.rmtree(folder)

@@ -18,11 +18,6 @@ for name, each in runs.items():
     print(f"{name}: {medians[name]:.1f} s, peak {max(peak for _, peak in each):.0f} MB")
 print(f"ratio: {medians['hangar'] / medians['fast-resume']:.2f}")
 
-log = next(history.home.glob(".copilot/session-state/*/events.jsonl"))
-original = log.read_bytes()
-try:
-    log.write_bytes(original + b'{"type": "user.message", "data": {"content": "One more"}}\n')
+with history.one_session_grown():
     read = json.loads(history.output("hangar", "index", "--json"))["read"]
-finally:
-    log.write_bytes(original)
 print(f"after one session grew: read {read}, in {history.seconds('hangar', 'index'):.2f} s")

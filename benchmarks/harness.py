@@ -10,7 +10,8 @@ import statistics
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,6 +62,16 @@ class History:
         """Remove every program's cache."""
         for folder in (".cache", ".local", "Library/Caches"):
             shutil.rmtree(self.home / folder, ignore_errors=True)
+
+    @contextmanager
+    def one_session_grown(self) -> Iterator[None]:
+        log = next(self.home.glob(".copilot/session-state/*/events.jsonl"))
+        original = log.read_bytes()
+        log.write_bytes(original + b'{"type": "user.message", "data": {"content": "One more"}}\n')
+        try:
+            yield
+        finally:
+            log.write_bytes(original)
 
     def output(self, *command: str) -> str:
         return subprocess.check_output(

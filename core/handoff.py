@@ -28,7 +28,7 @@ def handoff(session: Session, transcript: Transcript) -> str:
         "Last request": shorten(one_line(prompts[-1]), 300) if len(prompts) > 1 else "",
         "Last answer": shorten(one_line(answers[-1]), 700) if answers else "",
     }
-    changed = [path for call in calls if call.edits and call.outcome == "ok" for path in call.files]
+    changed = [path for call in calls if call.did_edit for path in call.files]
     files = dict.fromkeys(_from_folder(path, session.folder) for path in reversed(changed))
     commands = [call for call in calls if call.command][-_COMMANDS:]
     sections = {

@@ -37,6 +37,10 @@ class Shelf(Enum):
 View = Shelf | Workspace
 
 
+def view_name(view: View) -> str:
+    return view.value if isinstance(view, Shelf) else view.name
+
+
 class Surroundings(Struct, frozen=True):
     """What is true of this machine and this process."""
 

@@ -38,6 +38,10 @@ class ToolCall(Struct, frozen=True, omit_defaults=True, gc=False):
     steps: tuple[ToolCall, ...] = ()
     """The calls of the sub-agent that this call started."""
 
+    @property
+    def did_edit(self) -> bool:
+        return self.edits and self.outcome == "ok"
+
 
 class Message(Struct, frozen=True, omit_defaults=True, gc=False):
     """One prompt, or everything that the agent said and did in reply to one."""

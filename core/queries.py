@@ -76,8 +76,8 @@ class Queries:
     def recall(
         self, question: str, workspace: str | None, limit: int, rerank: bool = False
     ) -> Results:
-        _, among = self._among(Query(), workspace)
-        found, total = self.recollect(among, question, limit, rerank)
+        library, among = self._among(Query(), workspace)
+        found, total = self.recollect(library, among, question, limit, rerank)
         return Results(
             [each.session for each in found],
             {each.session.id: each.passage() for each in found},
@@ -87,6 +87,7 @@ class Queries:
 
     def recollect(
         self,
+        library: Library,
         among: Sequence[Session],
         question: str,
         limit: int,
@@ -98,13 +99,12 @@ class Queries:
         from .search.recall import recall
 
         wanted = max(limit, second_look.RERANKED) if rerank else limit
-        labelled = self._hangar.library().labelled
 
         def run() -> tuple[list[Recollection], int]:
             with self._finder.full_text() as text:
                 if text is None:
                     return [], 0
-                return recall(text, among, question, wanted, labelled, preference)
+                return recall(text, among, question, wanted, library.labelled, preference)
 
         found, total = self.with_index(run)
         return (second_look.rerank(question, found) if rerank else found)[:limit], total

@@ -42,6 +42,11 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
+def first_bytes(text: str, size: int) -> str:
+    """As many whole characters as fit in so many bytes of UTF-8."""
+    return text[:size].encode()[:size].decode(errors="ignore")
+
+
 def fold(text: str) -> str:
     """The form in which text is compared when searching: no case and no accents."""
     if text.isascii():

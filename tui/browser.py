@@ -198,7 +198,7 @@ class Browser(Screen[None]):
         self.warn([self.hangar.workspaces_error] if self.hangar.workspaces_error else [])
         self.workspaces.show(self.library)
         self._show_welcome_if_empty()
-        self.filtering.refresh()
+        self.filtering.update(even_if_same=True)
         await self.filtering.finished()
         if self.has_refreshed:
             self.library_settled()

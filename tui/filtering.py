@@ -12,7 +12,7 @@ from textual.content import Content
 
 from ..core.errors import HangarError
 from ..core.last_view import LastView
-from ..core.library import Library, Shelf, View
+from ..core.library import Library, Shelf, View, view_name
 from ..core.model import Session
 from ..core.ordering import Order, in_order
 from ..core.queries import scope
@@ -56,21 +56,17 @@ class Filtering:
         self.holds_cursor = False
         """Whether the cursor stays on its session. While results arrive, it is on the first."""
 
-    def update(self) -> None:
+    def update(self, even_if_same: bool = False) -> None:
         browser, before = self._browser, self._request
         request = Request(
             browser.library, browser.workspaces.view, browser.top_bar.box.value, browser.order
         )
-        if request != before:
+        if even_if_same or request != before:
             self._request = request
             if before and request.question != before.question:
                 # Clearing the filter leaves the cursor on the session that it found.
                 self.holds_cursor = not request.text and request.question[0] == before.question[0]
             self._titles.request(partial(self._match_titles, request))
-
-    def refresh(self) -> None:
-        self._request = self._request and self._request._replace(library=Library())
-        self.update()
 
     async def finished(self) -> None:
         await self._titles.finished()
@@ -141,13 +137,7 @@ class Filtering:
         why_empty = why_empty or self._why_empty(request)
         browser.sessions.show(matches, self.holds_cursor, why_empty, bool(query.terms), snippets)
         self.holds_cursor |= is_final and browser.has_refreshed
-        name = (
-            "Sessions"
-            if view is Shelf.ALL
-            else view.value
-            if isinstance(view, Shelf)
-            else view.name
-        )
+        name = "Sessions" if view is Shelf.ALL else view_name(view)
         order = "" if query.terms else _ORDER_NAMES[request.order]
         browser.sessions.border_title = Content(name + order)
         total = len(scope(request.library, view, query))

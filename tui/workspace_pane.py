@@ -9,7 +9,7 @@ from rich.style import Style
 from textual.message import Message
 from textual.strip import Strip
 
-from ..core.library import Library, Shelf, View
+from ..core.library import Library, Shelf, View, view_name
 from ..core.workspaces.filing import Workspace
 from .cells import column
 from .row_list import RowList
@@ -58,7 +58,7 @@ class WorkspacePane(RowList[View | None]):
             return []
         count = len(self._counted.listed(row)) if self._counted else None
         figure = "" if count is None else f" {count:,}"
-        name = row.value if isinstance(row, Shelf) else row.name
+        name = view_name(row)
         if isinstance(row, Workspace) and row.options:
             figure = f" {'◆' * row.keep}{'⊘' * row.private}{figure}"
         style = ink.secondary if isinstance(row, Workspace) else Style()

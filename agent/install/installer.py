@@ -88,9 +88,10 @@ class Installer:
         found = []
         for config in self._plan.configs():
             try:
-                registration = Registration(config.path.name, config.section, _read(config.path))
+                text = _read(config.path)
+                registration = Registration(config.path.name, config.section, text)
                 is_there = registration.entry() is not None
-                is_stale = is_there and registration.added(config.entry) != _read(config.path)
+                is_stale = is_there and registration.added(config.entry) != text
                 detail = "runs another copy of Hangar, or with other folders" if is_stale else ""
                 detail = _PREDECESSOR if registration.has_predecessor() else detail
             except (OSError, ValueError) as error:

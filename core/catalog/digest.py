@@ -81,7 +81,7 @@ def _files(transcript: Transcript) -> Files:
         for call in message.all_tool_calls():
             for path in call.files:
                 touched[full := located(path, transcript.folder)] = None
-                if call.edits and call.outcome == "ok":
+                if call.did_edit:
                     edited.append(full)
     return Files(make_safe("\n".join(touched)), make_safe("\n".join(edited)))
 

@@ -15,10 +15,11 @@ from msgspec.structs import replace
 from ..errors import Problem
 from ..locking import try_lock
 from ..model import Session
+from ..search.index_folder import IndexFolder
 from ..sources.base import Copy
 from .digest import Digest, Job
 from .fingerprint import LastFingerprint
-from .store import NO_STAMP, CatalogStore, Entry, Update
+from .store import NO_STAMP, CatalogStore, Entry, Header, Update
 from .survey import Survey, stamps_of
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def refresh(
 ) -> Refresh:
     header = store.header()
     last = LastFingerprint(store.folder, header.generation, header.revision)
-    is_text_whole = not _is_text_behind(store)
+    is_text_whole = _text_revision(store, header) >= header.revision
     known = last.read() if is_text_whole else ""
     found = survey(known)
     if found.fingerprint == known:
@@ -76,18 +77,22 @@ def refresh(
         return work.report
     with try_lock(store.folder / "refresh.lock", wait_seconds) as locked:
         if locked:
-            found = found if store.header() == header else survey("")
-            if _is_text_behind(store):  # A refresh was killed, or the index was discarded.
-                store.forget_stamps(store.index_folder().revision())
-            if store.header() != header:
+            now = store.header()
+            if now != header:
+                found = survey("")
+            # A refresh was killed, or the index was discarded.
+            is_text_behind = (indexed := _text_revision(store, now)) < now.revision
+            if is_text_behind:
+                store.forget_stamps(indexed)
+            if is_text_behind or now != header:
                 work = _Refresher(store, found)
             work.run(progress)
     work.report.postponed = not locked
     return work.report
 
 
-def _is_text_behind(store: CatalogStore) -> bool:
-    return store.index_folder().revision() < store.header().revision
+def _text_revision(store: CatalogStore, header: Header) -> int:
+    return IndexFolder(store.folder, header.generation).revision()
 
 
 class _Refresher:

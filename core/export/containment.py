@@ -10,7 +10,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..text import joined_lines
+from ..text import joined_lines, one_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -44,7 +44,7 @@ def contain(text: str) -> str:
 
 def inline(text: str) -> str:
     """Text for a heading or a line of facts, with no formatting at all."""
-    return _INLINE_HAZARD.sub(r"\\\g<0>", " ".join(text.split())).replace("<", "&lt;")
+    return _INLINE_HAZARD.sub(r"\\\g<0>", one_line(text)).replace("<", "&lt;")
 
 
 def code_span(text: str) -> str:

@@ -173,9 +173,10 @@ class _Run:
 
     def _tidy_outsiders(self) -> None:
         """Take back what has left an exported workspace. What has vanished stays."""
-        workspace, library = self._selection.workspace, self._hangar.library()
+        workspace = self._selection.workspace
         if workspace is None:
             return
+        library = self._hangar.library()
         members, others = {session.id for session in library.listed(workspace)}, 0
         for session_id, before in list(self._record.sessions.items()):
             session = library.by_id.get(session_id)

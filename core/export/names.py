@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 
-from ..text import fold
+from ..text import first_bytes, fold
 
 _SLUG_BYTES = 60
 _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
@@ -14,7 +14,7 @@ _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 def slug(title: str) -> str:
     """Letters and digits of any script, in lower case, with hyphens between."""
     joined = "-".join(re.findall(r"[^\W_]+", fold(title)))
-    short = joined.encode()[:_SLUG_BYTES].decode(errors="ignore").strip("-") or "untitled"
+    short = first_bytes(joined, _SLUG_BYTES).strip("-") or "untitled"
     return f"{short}-1" if _RESERVED.fullmatch(short) else short
 
 

@@ -83,7 +83,10 @@ class Access:
         if workspace:
             name = self.workspace(workspace).name
             among = [session for session in among if name in session.workspaces]
-        return self._hangar.queries.recollect(among, question, limit, preference=self.affinity)[0]
+        found, _ = self._hangar.queries.recollect(
+            self._library, among, question, limit, preference=self.affinity
+        )
+        return found
 
     def expand(self, path: str) -> str:
         return str(self._hangar.home.expand(path)) if path.startswith("~") else path

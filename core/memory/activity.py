@@ -56,7 +56,7 @@ def file_history(access: Access, path: str) -> list[Touch]:
 def _last_touch(access: Access, session: Session, ending: str) -> Touch | None:
     marks = Highlighter(frozenset(words(last_segment(ending))[:1]))
     touches = [
-        Touch(session, full, call.edits and call.outcome == "ok", prompt, reply.content)
+        Touch(session, full, call.did_edit, prompt, reply.content)
         for prompt, reply in turns_of(access.read(session))
         for call in reply.all_tool_calls()
         for path in call.files

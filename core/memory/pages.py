@@ -8,6 +8,7 @@ from ..errors import HangarError
 from ..model import Session, Transcript
 from ..search.highlight import Highlighter
 from ..search.recall import key_words
+from ..text import first_bytes
 from ..wording import OUTCOME_MARKS, call_summary, ending_summary, speaker
 
 PAGE_LENGTH = 6000
@@ -31,7 +32,7 @@ def page_of(session: Session, transcript: Transcript, query: str | None, offset:
     match = _best_match(text, query, offset) if query else None
     start = offset if match is None else max(offset, match - _CONTEXT_BEFORE)
     # Counted in bytes, so that a page of Japanese is no larger than one of English.
-    page = text[start : start + PAGE_LENGTH].encode()[:PAGE_LENGTH].decode(errors="ignore")
+    page = first_bytes(text[start:], PAGE_LENGTH)
     return Page(page, start, start + len(page), len(text), not query or match is not None)
 
 

@@ -35,6 +35,7 @@ _FIELDS: tuple[tuple[float, Callable[[Session], str]], ...] = (
     (2.0, _labels),
     (4.0, lambda session: session.name or "unnamed"),
 )
+_ALL_FIELDS, _TITLE_ALONE = slice(None), slice(-1, None)
 
 
 class WordMatch(Struct, frozen=True):
@@ -73,9 +74,10 @@ class FuzzyIndex:
 
     def match(self, word: str, forgiving: bool = False) -> WordMatch:
         """The sessions that have a folded word. A rare word is also tried as a typo."""
-        if len(word) == 1 and word.isascii() and not forgiving:
-            return self._match_initial(word)
         spellings = {each: _EXACT if each == word else _PREFIX for each in self._containing(word)}
+        if len(word) == 1 and word.isascii() and not forgiving:
+            # Nearly every first prompt has a word that starts with it.
+            return WordMatch(self._score(spellings, _TITLE_ALONE), {word}, forgiven=False)
         scores = self._score(spellings)
         scores.update(dict.fromkeys(self._ids_starting_with(word), _EXACT * _FIELDS[-1][0]))
         as_typed = len(scores)
@@ -85,15 +87,6 @@ class FuzzyIndex:
         near = [each for each in self._near(word) if self._frequency(each) >= threshold]
         scores = self._score(dict.fromkeys(near, _TYPO)) | scores
         return WordMatch(scores, {word, *near}, forgiven=not as_typed)
-
-    def _match_initial(self, letter: str) -> WordMatch:
-        """In titles alone, since nearly every first prompt has a word that starts with it."""
-        weight, titles = _FIELDS[-1][0], self._postings[-1]
-        ids = (id_ for word in self._containing(letter) for id_ in titles.get(word, ()))
-        scores = dict.fromkeys(ids, weight * _PREFIX) | dict.fromkeys(
-            titles.get(letter, ()), weight
-        )
-        return WordMatch(scores, {letter}, forgiven=False)
 
     def _containing(self, word: str) -> Iterable[str]:
         if is_unspaced(word):
@@ -136,10 +129,10 @@ class FuzzyIndex:
     def _frequency(self, word: str) -> int:
         return sum(len(postings.get(word, ())) for postings in self._postings)
 
-    def _score(self, spellings: dict[str, float]) -> dict[str, float]:
+    def _score(self, spellings: dict[str, float], fields: slice = _ALL_FIELDS) -> dict[str, float]:
         scores: dict[str, float] = {}
         weakest_first = sorted(spellings.items(), key=lambda item: item[1])
-        for postings, (weight, _) in zip(self._postings, _FIELDS, strict=True):
+        for postings, (weight, _) in zip(self._postings[fields], _FIELDS[fields], strict=True):
             for spelling, quality in weakest_first:
                 if ids := postings.get(spelling):
                     scores.update(dict.fromkeys(ids, weight * quality))

@@ -45,10 +45,6 @@ class Query(Struct, frozen=True):
     filters: tuple[Filter, ...] = ()
 
     @property
-    def needs_text(self) -> bool:
-        return bool(self.terms or self.excluded)
-
-    @property
     def asks_for_missing(self) -> bool:
         wanted = (
             each.value.lower() for each in self.filters if each.name == "is" and not each.negated

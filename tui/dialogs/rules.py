@@ -36,7 +36,7 @@ class RulesEditor(Dialog[list[Rule]]):
     ) -> None:
         """`count` says how many sessions some rules match. It is called in a thread."""
         super().__init__(f"Rules for {name}")
-        self._rules, self._count = [Rule(each.kind, each.glob) for each in rules], count
+        self._rules, self._count = list(rules), count
         self._kind = 0
         self._kinds, self._verdict = Static(), Static(classes="verdict")
         self._box = TextBox(compact=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...core.library import Shelf, View
+from ...core.library import View, view_name
 from ...core.model import Session
 from .blocks import Block, session_blocks
 from .pane import Subject
@@ -35,5 +35,5 @@ def view_subject(browser: Browser, view: View) -> Subject:
 
         return overview_blocks(overview(browser.hangar, library, view))
 
-    name = view.value if isinstance(view, Shelf) else view.name
+    name = view_name(view)
     return Subject(f"view {name}", name, "overview", load)
