@@ -3,6 +3,7 @@ import json
 import pytest
 
 from copilot_hangar.core.redaction import redact
+from copilot_hangar.core.sources.tool_calls import failure_excerpt
 from support.world import edited, event, lines, ran, request, snapshot
 
 # Made up, and assembled here so that no scanner takes this file for a leak.
@@ -163,3 +164,9 @@ def test_no_planted_secret_reaches_the_cache_or_any_output(world):
     assert world.json("search", RANDOM)["total"] == 0
     assert world.show(ids[1], "--no-redact")["messages"][0]["content"] == secrets
     assert world.show(ids[1], "--no-redact")["title"] == f"About {secrets}"
+
+
+def test_cutting_a_failures_output_never_parts_a_secret_from_its_name():
+    setting = "x\n" * 50 + "- name: DB_PASSWORD\n  value: S3cr3tPw9x\n"
+    excerpts = [failure_excerpt(setting + "y" * length) for length in range(440, 510)]
+    assert [each for each in excerpts if "Pw9x" in each] == []

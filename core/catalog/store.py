@@ -21,7 +21,7 @@ from ..sources.sqlite import file_uri
 from .digest import Exclusions, Files
 from .survey import RootStatus
 
-FORMAT = 5
+FORMAT = 6
 """Raise this whenever the schema, `Session`, a reader or redaction changes what is stored."""
 
 _SCHEMA = """

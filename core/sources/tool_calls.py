@@ -73,8 +73,9 @@ def outcome_of(output: str, exit_code: int | None, failed: bool = False) -> dict
 def failure_excerpt(output: str) -> str:
     """The end of a failed call's output, redacted first so that no cut can disguise a secret."""
     output = output[-_OUTPUT_EXAMINED:]
-    if "PRIVATE KEY" not in output:  # No other secret spans lines.
-        output = output[output.rfind("\n", 0, -_OUTPUT_KEPT) + 1 :]
+    if "PRIVATE KEY" not in output:  # Any other secret is at most one line below its name.
+        first_line = output.rfind("\n", 0, -_OUTPUT_KEPT)
+        output = output[output.rfind("\n", 0, max(first_line, 0)) + 1 :]
     return make_safe(output).strip()[-_OUTPUT_KEPT:]
 
 
