@@ -137,6 +137,15 @@ async def test_only_the_cursors_row_is_marked_however_far_the_list_has_scrolled(
             assert app.main.sessions.current.title in marked
 
 
+async def test_another_view_opens_at_its_top(world):
+    world.file("W", *(world.cli(f"Chat {number}") for number in range(3)))
+    world.cli("Unfiled")
+    async with running() as app:
+        await app.press("G", "space", "left", "G")
+        await app.until(lambda: len(app.titles) == 3)
+        assert (app.main.sessions.cursor, app.main.sessions.marked) == (0, set())
+
+
 async def test_a_long_chat_is_rendered_only_where_it_is_looked_at(world, monkeypatch):
     rendered, render = [], Block.render
     monkeypatch.setattr(Block, "render", lambda *args: rendered.append(1) or render(*args))

@@ -176,6 +176,9 @@ class Browser(Screen[None]):
         self.filtering.holds_cursor = True
         self.update_preview()
 
+    def on_session_pane_marks_changed(self) -> None:
+        self.key_bar.show(self.hints())
+
     def on_session_pane_snippets_needed(self) -> None:
         self.filtering.fetch_snippets()
 

@@ -27,7 +27,10 @@ _NOTICE_LINE = 1
 
 class SessionPane(RowList[Session]):
     class Moved(Message):
-        """The user moved the cursor, or changed the marks."""
+        """The user moved the cursor."""
+
+    class MarksChanged(Message):
+        """Sessions were marked or unmarked."""
 
     class SnippetsNeeded(Message):
         """Rows came into view that have none yet."""
@@ -87,7 +90,7 @@ class SessionPane(RowList[Session]):
         self.marked = marked
         self.border_subtitle = Content(f"{len(marked):,} marked") if marked else ""
         self.refresh()
-        self.cursor_moved()
+        self.post_message(self.MarksChanged())
 
     def cursor_moved(self) -> None:
         self.post_message(self.Moved())
