@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from ..core import resume
-from ..core.export.containment import code_span, inline
+from ..core.agent_access.access import Access
+from ..core.agent_access.activity import Recovery, Run, Touch
+from ..core.agent_access.pages import Page
 from ..core.hangar import Hangar
-from ..core.memory.access import Access
-from ..core.memory.activity import Recovery, Run, Touch
-from ..core.memory.pages import Page
+from ..core.index.passages import QUOTE_TAG
 from ..core.model import Session, ToolCall
-from ..core.search.passages import QUOTE_TAG
+from ..core.resume import commands as resume
 from ..core.search.recall import Recollection
-from ..core.text import counted, first_bytes, last_segment, one_line, shorten
-from ..core.times import local_time
-from ..core.workspaces.filing import Workspace
+from ..core.text.cleaning import counted, first_bytes, last_segment, one_line, shorten
+from ..core.text.markdown import code_span, inline
+from ..core.text.times import local_time
+from ..core.workspaces.snapshot import Workspace
 
 ANSWER_BYTES = 4000
 _TABLE_ROWS = 50

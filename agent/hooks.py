@@ -28,9 +28,9 @@ def run_hook(event: str) -> None:
 
 def respond(event: str, payload: dict[str, Any]) -> dict[str, Any] | None:
     # Imported here so that even a broken installation stays silent.
+    from ..core.agent_access import reminders
+    from ..core.agent_access.access import Access, Caller
     from ..core.hangar import Hangar
-    from ..core.memory import reminders
-    from ..core.memory.access import Access, Caller
     from . import answers
 
     is_vscode_form = "hook_event_name" in payload

@@ -13,13 +13,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from ..core.agent_access import activity
+from ..core.agent_access.access import Access, Caller
+from ..core.agent_access.freshness import Freshness
+from ..core.agent_access.pages import page_of
 from ..core.errors import HangarError
-from ..core.export.containment import inline
 from ..core.hangar import Hangar
-from ..core.memory import activity
-from ..core.memory.access import Access, Caller
-from ..core.memory.freshness import Freshness
-from ..core.memory.pages import page_of
+from ..core.text.markdown import inline
 from . import answers, guidance
 
 _PATIENCE_SECONDS = 20

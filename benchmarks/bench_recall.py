@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.locations import Locations
 from copilot_hangar.core.sources.base import Home
+from copilot_hangar.core.system.locations import Locations
 
 
 def write_history(home: Path, conversation: dict[str, Any]) -> None:

@@ -11,14 +11,14 @@ from ..core.errors import HangarError
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-    from ..core.library import Library
+    from ..core.library.library import Library
 
 _IDS_OFFERED = 30
 
 
 def _library() -> Library:
     from ..core.hangar import Hangar
-    from ..core.library import Library
+    from ..core.library.library import Library
 
     try:
         return Hangar().library()

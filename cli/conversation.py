@@ -6,9 +6,9 @@ import textwrap
 
 import click
 
-from ..core import wording
 from ..core.model import Message, Session, Transcript
-from ..core.times import local_time
+from ..core.text.times import local_time
+from ..core.views import wording
 
 
 def print_conversation(session: Session, transcript: Transcript) -> None:

@@ -7,7 +7,7 @@ import msgspec
 
 from ..agent.install.installer import Installer
 from ..core.doctor import Checkup, RootReport, examine
-from ..core.text import counted, sanitise
+from ..core.text.cleaning import counted, sanitise
 from .context import json_option, no_refresh_option, open_hangar, wants_refresh
 from .output import print_json, progress_line, say
 

@@ -10,7 +10,7 @@ import click
 import msgspec
 
 from ..core.catalog.refresh import Progress
-from ..core.text import sanitise
+from ..core.text.cleaning import sanitise
 
 _WARNINGS_SHOWN = 5
 _WORTH_A_PROGRESS_LINE = 200

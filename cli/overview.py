@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from ..core.overview import Overview
+from ..core.views.overview import Overview
 
 
 def print_overview(name: str, overview: Overview) -> None:

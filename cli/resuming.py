@@ -7,10 +7,10 @@ import sys
 
 import click
 
-from ..core.clipboard import copy_text
-from ..core.handoff import handoff
-from ..core.launching import NotInstalledError, run_aside, run_in_terminal, runnable
-from ..core.resume import resumption
+from ..core.resume.commands import resumption
+from ..core.resume.launching import NotInstalledError, run_aside, run_in_terminal, runnable
+from ..core.system.clipboard import copy_text
+from ..core.views.handoff import handoff
 from .completion import id_argument
 from .context import no_refresh_option, refreshed_hangar
 from .output import say, warn

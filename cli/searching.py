@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from ..core.json_output import session_json, sessions_document
-from ..core.queries import Results
-from ..core.search.highlight import Highlighter
-from ..core.text import last_segment
-from ..core.times import local_time
+from ..core.search.service import Results
+from ..core.text.cleaning import last_segment
+from ..core.text.highlight import Highlighter
+from ..core.text.times import local_time
+from ..core.views.json import session_json, sessions_document
 from .context import (
     QueryCommand,
     json_option,

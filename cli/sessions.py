@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import click
 
-from ..core.json_output import session_json, sessions_document
+from ..core.library.ordering import ORDERS, Order, in_order
 from ..core.model import Session
-from ..core.ordering import ORDERS, Order, in_order
+from ..core.views.json import session_json, sessions_document
 from .completion import id_argument
 from .context import (
     QueryCommand,

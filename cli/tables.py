@@ -10,8 +10,8 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from ..core.model import Session
-from ..core.text import last_segment
-from ..core.times import local_time
+from ..core.text.cleaning import last_segment
+from ..core.text.times import local_time
 
 _GAP = "  "
 _NARROWEST_COLUMN = 8

@@ -6,10 +6,10 @@ from collections import Counter
 
 import click
 
-from ..core.json_output import VERSION
-from ..core.library import Shelf
-from ..core.text import counted
-from ..core.wording import source_label
+from ..core.library.library import Shelf
+from ..core.text.cleaning import counted
+from ..core.views.json import VERSION
+from ..core.views.wording import source_label
 from .context import (
     json_option,
     no_refresh_option,

@@ -7,16 +7,16 @@ from collections.abc import Callable
 import click
 
 from ..core.errors import HangarError
-from ..core.globs import anchored
 from ..core.hangar import Hangar
-from ..core.json_output import workspaces_document
-from ..core.keeper import OnlyCopyError
-from ..core.launching import REOPENED, reopen
-from ..core.text import counted
-from ..core.times import local_time
+from ..core.library.kept_sync import OnlyCopyError
+from ..core.library.suggestions import suggest
+from ..core.resume.launching import REOPENED, reopen
+from ..core.system.globs import anchored
+from ..core.text.cleaning import counted
+from ..core.text.times import local_time
+from ..core.views.json import workspaces_document
 from ..core.workspaces.changes import Change
 from ..core.workspaces.rules import RULE_KINDS, Rule
-from ..core.workspaces.suggestions import suggest
 from ..core.workspaces.workspaces import Workspaces
 from .completion import ids_argument, name_argument
 from .context import json_option, no_refresh_option, refreshed_hangar
@@ -107,7 +107,7 @@ def show(name: str, as_json: bool) -> None:
     hangar = refreshed_hangar()
     sessions = hangar.queries.select(workspace=name)
     if not as_json:
-        from ..core.overview import overview
+        from ..core.views.overview import overview
         from .overview import print_overview
 
         view = hangar.library().workspace(name)

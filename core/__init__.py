@@ -14,7 +14,7 @@ __all__ = ["HangarError", "list_sessions", "read_session"]
 def list_sessions(query: str = "", workspace: str | None = None) -> list[dict[str, Any]]:
     """The sessions that `hangar list --json` would print, newest first."""
     from .hangar import Hangar
-    from .json_output import session_json
+    from .views.json import session_json
 
     hangar = Hangar()
     hangar.refresh()
@@ -24,7 +24,7 @@ def list_sessions(query: str = "", workspace: str | None = None) -> list[dict[st
 def read_session(id_or_prefix: str) -> dict[str, Any]:
     """One session with its `messages`, as `hangar show --json` would print it."""
     from .hangar import Hangar
-    from .json_output import session_json
+    from .views.json import session_json
 
     hangar = Hangar()
     hangar.refresh()

@@ -12,12 +12,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from .errors import HangarError, Problem, StorageError, cause_of
-from .globs import checked_glob
-from .locations import make_private_folder, write_atomically
-from .shells import Shell
 from .sources.base import Source
-from .sources.encodings import decode_text
+from .sources.parsing.encodings import decode_text
 from .sources.registry import SOURCES
+from .system.globs import checked_glob
+from .system.locations import make_private_folder, write_atomically
+from .system.shells import Shell
 
 Format = Literal["md", "json"]
 FORMATS: tuple[Format, ...] = ("md", "json")

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .clipboard import clipboard_routes
 from .errors import Problem, StorageError, cause_of
 from .hangar import Hangar
-from .json_output import VERSION
 from .sources.registry import SOURCES
-from .text import counted
+from .system.clipboard import clipboard_routes
+from .text.cleaning import counted
+from .views.json import VERSION
 from .workspaces.kept import kept_versions
 
 

@@ -10,33 +10,33 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from .catalog.best_copy import read_best
 from .catalog.catalog import Catalog
-from .catalog.digest import Exclusions
-from .catalog.reading import read_best
 from .catalog.refresh import Progress, Refresh
+from .catalog.roots import all_roots
+from .catalog.scan import Survey, survey
 from .catalog.store import Header
-from .catalog.survey import Survey, survey
+from .catalog.summarise import Exclusions
 from .config import Config, load_config
 from .errors import Problem, StorageError, cause_of
-from .keeper import Keeper
-from .library import Library, Surroundings, was_read_in_full
-from .liveness import live_ids, maybe_live
-from .locations import Locations
+from .library.kept_sync import Keeper
+from .library.library import Library, Surroundings, was_read_in_full
+from .library.liveness import live_ids, maybe_live
 from .model import Session, Transcript, rewrite_text
-from .paths import is_inside
-from .queries import Queries
-from .redaction import make_safe
 from .search.finder import Finder
+from .search.service import Queries
 from .sources.base import Copy, Home, Kind, modified_at
 from .sources.copilot import copilot_home
-from .sources.homes import all_roots
 from .sources.registry import SOURCES
-from .sources.sqlite import Databases
-from .text import one_line, sanitise
+from .system.locations import Locations
+from .system.paths import is_inside
+from .system.sqlite import Databases
+from .text.cleaning import one_line, sanitise
+from .text.redaction import make_safe
 from .workspaces.changes import Change
-from .workspaces.filing import Filing
 from .workspaces.kept import kept_copies
 from .workspaces.legacy import import_legacy
+from .workspaces.snapshot import Filing
 from .workspaces.workspaces import Workspaces
 
 WAIT_SECONDS = 30.0

@@ -6,8 +6,8 @@ import pytest
 
 from copilot_hangar.core.catalog import store
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.locations import Locations
-from copilot_hangar.core.sources.sqlite import Database
+from copilot_hangar.core.system.locations import Locations
+from copilot_hangar.core.system.sqlite import Database
 from support.world import append, exchange, put, sql
 
 

@@ -1,6 +1,6 @@
 import pyperclip
 
-from copilot_hangar.core.clipboard import copy_text
+from copilot_hangar.core.system.clipboard import copy_text
 
 
 def test_a_copy_is_claimed_once_it_was_read_back(clipboard):

@@ -10,8 +10,8 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from copilot_hangar.core.export.containment import contain
 from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.text.markdown import contain
 from support.screen import running
 from support.world import PROJECT, SHOP, append, contents, event, exchange, lines, put, ran
 

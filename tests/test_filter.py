@@ -1,9 +1,9 @@
 import pytest
 
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.library import Shelf
-from copilot_hangar.core.search.highlight import Highlighter
+from copilot_hangar.core.library.library import Shelf
 from copilot_hangar.core.search.query import parse_query
+from copilot_hangar.core.text.highlight import Highlighter
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from copilot_hangar.core.agent_access.access import Access, Caller
+from copilot_hangar.core.agent_access.reminders import strong_match
 from copilot_hangar.core.demo import demo_hangar
-from copilot_hangar.core.memory.access import Access, Caller
-from copilot_hangar.core.memory.reminders import strong_match
 from support.world import SHOP, put
 
 UNRELATED = Path(__file__).with_name("unrelated_prompts.txt").read_text().splitlines()[1:]

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from copilot_hangar.core.redaction import redact
-from copilot_hangar.core.sources.tool_calls import failure_excerpt
+from copilot_hangar.core.sources.parsing.tool_calls import failure_excerpt
+from copilot_hangar.core.text.redaction import redact
 from support.world import edited, event, lines, ran, request, snapshot
 
 # Made up, and assembled here so that no scanner takes this file for a leak.

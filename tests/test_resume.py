@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from copilot_hangar.core.launching import in_new_window
-from copilot_hangar.core.shells import shell_line, users_shell
+from copilot_hangar.core.resume.launching import in_new_window
+from copilot_hangar.core.system.shells import shell_line, users_shell
 from support.screen import running
 from support.world import HANGAR, put, request, snapshot
 

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 from msgspec import Struct
 
-from copilot_hangar.core.sources import jsonl
-from copilot_hangar.core.sources.jsonl import Damage, LineReader
+from copilot_hangar.core.sources.parsing import jsonl
+from copilot_hangar.core.sources.parsing.jsonl import Damage, LineReader
 from support import cases
 from support.damage import corruptions, read_every_way
 from support.screen import running

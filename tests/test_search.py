@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.locking import try_lock
 from copilot_hangar.core.search.completion import complete
+from copilot_hangar.core.system.locking import try_lock
 from support.world import append, edited, event, exchange, lines, ran, request, snapshot
 
 

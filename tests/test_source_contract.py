@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from copilot_hangar.core import resume
 from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.resume import commands as resume
 from copilot_hangar.core.sources.registry import SOURCES
 from support.damage import corruptions
 from support.world import SAMPLES, put

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from copilot_hangar.core import resume
 from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.resume import commands as resume
 from support.world import lines, put, request, snapshot
 
 CHAT = snapshot(request("Why?"), customTitle="Slow cart")

@@ -15,11 +15,11 @@ from textual.widgets import Input
 
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
-from ..core.last_view import LastView
-from ..core.library import Shelf
-from ..core.ordering import in_order
-from ..core.text import sanitise
-from ..core.workspaces.filing import Workspace
+from ..core.library.last_view import LastView
+from ..core.library.library import Shelf
+from ..core.library.ordering import in_order
+from ..core.text.cleaning import sanitise
+from ..core.workspaces.snapshot import Workspace
 from . import keys
 from .filtering import Filtering
 from .key_bar import Hint, KeyBar

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from ..core.errors import HangarError
 from ..core.export.schedule import Schedule
 from ..core.model import Session
-from ..core.text import counted
-from ..core.workspaces.filing import Workspace
+from ..core.text.cleaning import counted
+from ..core.workspaces.snapshot import Workspace
 from .flows import Flows
 from .latest import Latest
 from .loader import Progressed

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..core.keeper import OnlyCopyError
+from ..core.library.kept_sync import OnlyCopyError
 from ..core.model import Session
-from ..core.text import counted, last_segment
+from ..core.text.cleaning import counted, last_segment
 from ..core.workspaces.changes import Change
-from ..core.workspaces.filing import Workspace
+from ..core.workspaces.snapshot import Workspace
 from ..core.workspaces.workspaces import Workspaces
 from .flows import Flows
 
@@ -27,7 +27,7 @@ class Filing(Flows):
         self.undoable: list[Change] = []
 
     async def assign(self, sessions: Sequence[Session]) -> None:
-        from ..core.workspaces.suggestions import likeliest_first
+        from ..core.library.suggestions import likeliest_first
         from .dialogs.picker import WorkspacePicker
 
         async def into(name: str) -> None:

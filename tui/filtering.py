@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.content import Content
 
 from ..core.errors import HangarError
-from ..core.last_view import LastView
-from ..core.library import Library, Shelf, View, view_name
+from ..core.library.last_view import LastView
+from ..core.library.library import Library, Shelf, View, view_name
+from ..core.library.ordering import Order, in_order
 from ..core.model import Session
-from ..core.ordering import Order, in_order
-from ..core.queries import scope
 from ..core.search.finder import Matches, joined
 from ..core.search.query import Query
-from ..core.text import counted
-from ..core.workspaces.filing import Workspace
+from ..core.search.service import scope
+from ..core.text.cleaning import counted
+from ..core.workspaces.snapshot import Workspace
 from .latest import Latest, drawn
 
 if TYPE_CHECKING:

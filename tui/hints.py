@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..core.library import Shelf
-from ..core.resume import pointer
+from ..core.library.library import Shelf
+from ..core.resume.commands import pointer
 from .browser import Browser
 from .key_bar import Hint
 

@@ -11,7 +11,7 @@ from textual.message import Message
 from ..core.catalog.refresh import Refresh
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
-from ..core.library import Library
+from ..core.library.library import Library
 from ..core.watching import Watcher
 
 

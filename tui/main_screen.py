@@ -9,10 +9,10 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from ..core.hangar import Hangar
-from ..core.library import Shelf
+from ..core.library.library import Shelf
+from ..core.library.ordering import ORDERS
 from ..core.model import Session
-from ..core.ordering import ORDERS
-from ..core.workspaces.filing import Workspace
+from ..core.workspaces.snapshot import Workspace
 from . import keys
 from .browser import Browser
 from .exporting import Exporting

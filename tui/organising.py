@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import asyncio
 
-from ..core.library import Shelf
+from ..core.library.library import Shelf
 from ..core.model import Session
-from ..core.workspaces.filing import Workspace
 from ..core.workspaces.rules import Rule, matched_by
+from ..core.workspaces.snapshot import Workspace
 from .filing import Filing
 
 
@@ -37,7 +37,7 @@ class Organising:
         await self._filing.ask(RulesEditor(workspace.name, before, count), save)
 
     async def suggest(self) -> None:
-        from ..core.workspaces.suggestions import Suggestion, suggest
+        from ..core.library.suggestions import Suggestion, suggest
         from .dialogs.suggestions import SuggestionList
 
         async def create(accepted: list[Suggestion]) -> None:

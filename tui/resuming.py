@@ -10,14 +10,14 @@ from functools import partial
 from msgspec.structs import replace
 from textual.app import SuspendNotSupported
 
-from ..core import launching
-from ..core.clipboard import copy_text
 from ..core.errors import HangarError
 from ..core.model import Session
-from ..core.resume import Resumption, pointer, resumption
+from ..core.resume import launching
+from ..core.resume.commands import Resumption, pointer, resumption
 from ..core.sources.base import Pointer
-from ..core.text import counted
-from ..core.wording import source_label, state_explanation
+from ..core.system.clipboard import copy_text
+from ..core.text.cleaning import counted
+from ..core.views.wording import source_label, state_explanation
 from .flows import Flows
 
 _SECONDS_TO_SELECT_BY_HAND = 12
@@ -33,7 +33,7 @@ class Resuming(Flows):
         self.start(partial(self.copy, wanted))
 
     def copy_handoff(self, session: Session) -> None:
-        from ..core.handoff import handoff
+        from ..core.views.handoff import handoff
 
         self._copy_written("a hand-off brief", lambda: handoff(*self.hangar.read(session)))
 

@@ -13,9 +13,9 @@ from textual.strip import Strip
 
 from ..core.model import Session
 from ..core.search.finder import Matches
-from ..core.text import last_segment
-from ..core.times import age
-from ..core.wording import source_number, source_tag
+from ..core.text.cleaning import last_segment
+from ..core.text.times import age
+from ..core.views.wording import source_number, source_tag
 from .cells import clip_start, column, highlighted
 from .row_list import RowList
 from .themes import Ink

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.suggester import Suggester
 from textual.widgets import Static
 
-from ..core.library import Library
+from ..core.library.library import Library
 from ..core.search.completion import complete
 from .text_box import TextBox
 

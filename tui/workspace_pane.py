@@ -9,8 +9,8 @@ from rich.style import Style
 from textual.message import Message
 from textual.strip import Strip
 
-from ..core.library import Library, Shelf, View, view_name
-from ..core.workspaces.filing import Workspace
+from ..core.library.library import Library, Shelf, View, view_name
+from ..core.workspaces.snapshot import Workspace
 from .cells import column
 from .row_list import RowList
 from .themes import Ink

@@ -14,11 +14,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from ...core.hangar import Hangar
-from ...core.shells import powershell_line
 from ...core.sources.base import McpConfig
 from ...core.sources.copilot import copilot_home
 from ...core.sources.registry import SOURCES
 from ...core.sources.vscode.places import profile_folders
+from ...core.system.shells import powershell_line
 from .. import guidance, hooks
 
 _HOOK_SECONDS = 5

@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from ...core.text import last_segment
+from ...core.text.cleaning import last_segment
 from . import jsonc, toml_tables
 
 NAME = "hangar"

@@ -12,14 +12,14 @@ from typing import TypeVar
 import msgspec
 
 from ..errors import Problem, StorageError, cause_of
-from ..locations import make_private_folder
-from ..locking import is_busy, primary_code, try_lock
+from ..index.folder import IndexFolder, TextIndexError
 from ..model import Session
-from ..search.index_folder import IndexFolder, TextIndexError
 from ..sources.base import Copy
-from .digest import Exclusions
+from ..system.locations import make_private_folder
+from ..system.locking import is_busy, primary_code, try_lock
 from .refresh import Progress, Refresh, Surveyor, refresh
 from .store import CatalogStore, Header, StaleCatalogError
+from .summarise import Exclusions
 
 Result = TypeVar("Result")
 

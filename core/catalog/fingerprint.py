@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..locations import make_private_file
 from ..sources.base import Copy, Findings
+from ..system.locations import make_private_file
 
 # A database can be written twice within one tick of the clock, and keep its size.
 _SETTLING_SECONDS = 5

@@ -13,17 +13,17 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ..errors import Problem
-from ..locking import try_lock
+from ..index.folder import IndexFolder
 from ..model import Session
-from ..search.index_folder import IndexFolder
 from ..sources.base import Copy
-from .digest import Digest, Job
+from ..system.locking import try_lock
 from .fingerprint import LastFingerprint
+from .scan import Survey, stamps_of
 from .store import NO_STAMP, CatalogStore, Entry, Header, Update
-from .survey import Survey, stamps_of
+from .summarise import Digest, Job
 
 if TYPE_CHECKING:
-    from ..search.text_index import TextWriter
+    from ..index.text_index import TextWriter
 
 Progress = Callable[[int, int], None]
 """Called with the number of sessions read and the number to read. Raise from it to stop."""
@@ -129,7 +129,7 @@ class _Refresher:
         return plan
 
     def run(self, progress: Progress) -> None:
-        from ..search.text_index import TextWriter  # Mostly nothing has changed; this is slow.
+        from ..index.text_index import TextWriter  # Mostly nothing has changed; this is slow.
 
         with closing(TextWriter(self._store.index_folder())) as text:
             updates = [Update(entry) for entry in self.plan.flipped]

@@ -12,14 +12,14 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from ..locations import make_private_file
-from ..locking import use_wal
+from ..index.folder import IndexFolder, discard_all
 from ..model import Session
-from ..search.index_folder import IndexFolder, discard_all
 from ..sources.base import Copy, Root
-from ..sources.sqlite import file_uri
-from .digest import Exclusions, Files
-from .survey import RootStatus
+from ..system.locations import make_private_file
+from ..system.locking import use_wal
+from ..system.sqlite import file_uri
+from .scan import RootStatus
+from .summarise import Exclusions, Files
 
 FORMAT = 6
 """Raise this whenever the schema, `Session`, a reader or redaction changes what is stored."""

@@ -20,7 +20,7 @@ from typing import IO
 
 import msgspec
 
-from .digest import Digest, Job, digest_all
+from .summarise import Digest, Job, digest_all
 
 _BATCH_SIZE = 40
 _JOBS_PER_WORKER = 200

@@ -13,8 +13,8 @@ from pathlib import Path
 import msgspec
 
 from ..hangar import Hangar
-from ..locations import Locations
 from ..sources.base import Home
+from ..system.locations import Locations
 from .script import Chat
 from .writers import write_chat
 

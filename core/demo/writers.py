@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ..times import HOUR, MINUTE, iso_utc
+from ..text.times import HOUR, MINUTE, iso_utc
 from .script import Chat, Step
 
 Json = dict[str, Any]

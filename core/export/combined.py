@@ -13,9 +13,9 @@ from typing import IO
 import msgspec
 
 from ..config import Format
-from ..json_output import VERSION
 from ..model import Session
-from ..times import iso_utc
+from ..text.times import iso_utc
+from ..views.json import VERSION
 from . import markdown
 from .folder import ExportFolder
 from .selection import Selection

@@ -18,10 +18,10 @@ from ..catalog.store import FORMAT as READERS_VERSION
 from ..config import FORMATS, Format
 from ..errors import StorageError, cause_of
 from ..hangar import WAIT_SECONDS, Hangar
-from ..json_output import session_json
-from ..locking import try_lock
 from ..model import Session
-from ..text import counted
+from ..system.locking import try_lock
+from ..text.cleaning import counted
+from ..views.json import session_json
 from . import markdown, names
 from .combined import CombinedFiles
 from .folder import Exported, ExportFolder

@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterator, Sequence
 
 from ..model import Message, Session, ToolCall, Transcript
-from ..text import counted, last_segment, shorten
-from ..wording import call_summary, ending_summary, speaker
-from .containment import code_span, contain, inline
+from ..text.cleaning import counted, last_segment, shorten
+from ..text.markdown import code_span, contain, inline
+from ..views.wording import call_summary, ending_summary, speaker
 
 _MARKS = {"ok": "✅", "failed": "❌", "skipped": "⏭️", "unfinished": "⏳"}
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 
-from ..text import first_bytes, fold
+from ..text.cleaning import first_bytes, fold
 
 _SLUG_BYTES = 60
 _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from ..hangar import Hangar
 from ..model import Session
 from ..search.query import parse_query
-from ..text import last_segment
-from ..workspaces.filing import Workspace
+from ..text.cleaning import last_segment
+from ..workspaces.snapshot import Workspace
 
 
 class Selection(Struct, frozen=True):

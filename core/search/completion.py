@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ..library import Library
-from ..text import last_segment
+from ..library.library import Library
+from ..text.cleaning import last_segment
 from .filters import FIELDS, STATES
 from .query import FILTER_NAMES
 

@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 
 from msgspec import Struct
 
-from ..times import DAY, HOUR, MONTH, WEEK, YEAR
+from ..text.times import DAY, HOUR, MONTH, WEEK, YEAR
 from .query import QueryError
 
 _UNITS = {"h": HOUR, "d": DAY, "w": WEEK, "mo": MONTH, "y": YEAR}

@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
-from ..globs import FolderGlob, anchored
-from ..library import Library
+from ..library.library import Library
 from ..model import Session
-from ..paths import comparable
 from ..sources.registry import SOURCES
-from ..text import fold
+from ..system.globs import FolderGlob, anchored
+from ..system.paths import comparable
+from ..text.cleaning import fold
 from .dates import parse_moment
 from .query import Filter, QueryError
 

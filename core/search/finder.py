@@ -11,21 +11,21 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ..catalog.catalog import Catalog
-from ..library import Library, Shelf
+from ..index.folder import TextIndexError
+from ..library.library import Library, Shelf
 from ..model import Session
-from ..text import fold, one_line, sanitise, shorten
+from ..text.cleaning import fold, one_line, sanitise, shorten
+from ..text.highlight import Highlighter
+from ..text.snippets import best_excerpt
+from ..text.words import words
 from .filters import Filters
 from .fuzzy import FuzzyIndex
-from .highlight import Highlighter
-from .index_folder import TextIndexError
 from .query import Query, Term, parse_query
 from .ranking import Ranking
-from .snippets import best_excerpt
-from .words import words
 
 if TYPE_CHECKING:
+    from ..index.text_index import TextReader
     from .fulltext import FullText
-    from .text_index import TextReader
 
 SNIPPET_LENGTH = 180
 _UNMISTAKABLE_ID_LENGTH = 7
@@ -136,8 +136,8 @@ class Finder:
     @contextmanager
     def full_text(self) -> Iterator[FullText | None]:
         """The index as it is now, or None before its first commit. A damaged one is discarded."""
+        from ..index.text_index import TextReader, failures_reported
         from .fulltext import FullText  # Commands that search no text never load tantivy.
-        from .text_index import TextReader, failures_reported
 
         self._reader = self._reader or TextReader()
         folder = self._catalog.index_folder()

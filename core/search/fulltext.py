@@ -8,12 +8,12 @@ import tantivy
 from msgspec import Struct
 from tantivy import Occur, Query
 
-from ..text import one_line
-from . import spellings
-from .passages import Exchange
+from ..index import spellings
+from ..index.passages import Exchange
+from ..index.text_index import session_schema, turn_schema
+from ..text.cleaning import one_line
+from ..text.words import split_humps, typos_allowed
 from .query import Term
-from .text_index import session_schema, turn_schema
-from .words import split_humps, typos_allowed
 
 _ABOUT_BOOST = 2.5
 _OTHER_FORM, _COMPLETION, _TYPO = 0.7, 0.3, 0.3

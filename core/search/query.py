@@ -7,8 +7,8 @@ import re
 from msgspec import Struct
 
 from ..errors import HangarError
-from ..text import sanitise
-from .words import words
+from ..text.cleaning import sanitise
+from ..text.words import words
 
 FILTER_NAMES = ("in", "source", "repo", "dir", "branch", "model", "file", "since", "before", "is")
 

@@ -12,16 +12,16 @@ import tantivy
 from msgspec import Struct
 from tantivy import Occur, Query
 
+from ..index import spellings
+from ..index.passages import Exchange
+from ..index.text_index import session_schema, turn_schema
 from ..model import Session
-from . import spellings
+from ..text.highlight import Highlighter
+from ..text.snippets import excerpt
+from ..text.words import is_unspaced, searchable
 from .dates import split_time_hint
 from .fulltext import FullText, any_of, labelled_as, top_scores, weighted_terms
-from .highlight import Highlighter
-from .passages import Exchange
-from .snippets import excerpt
 from .stop_words import EVERYDAY_WORDS, STOP_WORDS
-from .text_index import session_schema, turn_schema
-from .words import is_unspaced, searchable
 
 _WHOLE_SESSION = 1.0
 _ABOUT = 0.6

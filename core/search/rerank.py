@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from ..errors import HangarError, cause_of
-from ..text import sanitise
+from ..text.cleaning import sanitise
 from .recall import Recollection
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"

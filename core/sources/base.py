@@ -17,7 +17,7 @@ from ..errors import Problem, cause_of
 from ..model import SHORT_ID_LENGTH, Session, Transcript
 
 if TYPE_CHECKING:
-    from .sqlite import Databases
+    from ..system.sqlite import Databases
 
 
 class Home(Struct, frozen=True):

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 
 from ..catalog.refresh import Progress, Refresh
-from ..catalog.survey import Survey
+from ..catalog.scan import Survey
 from ..hangar import Hangar
 from ..sources.base import Kind, modified_at
 from ..sources.registry import SOURCES

@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..errors import StorageError, cause_of
-from ..locations import make_private_file
-from ..locking import primary_code, use_wal
-from ..sources.sqlite import file_uri
+from ..system.locations import make_private_file
+from ..system.locking import primary_code, use_wal
+from ..system.sqlite import file_uri
 from .schema import MIGRATIONS
 
 _BUSY_SECONDS = 5

@@ -10,11 +10,11 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
-from ..sources.sqlite import Database
-from ..sources.values import as_text, as_time
-from ..text import counted, sanitise
+from ..sources.parsing.values import as_text, as_time
+from ..system.sqlite import Database
+from ..text.cleaning import counted, sanitise
 from .database import WorkspaceDatabase
-from .filing import MAX_NAME_LENGTH, name_key, tidy_name
+from .snapshot import MAX_NAME_LENGTH, name_key, tidy_name
 from .workspaces import add_workspace
 
 

@@ -10,9 +10,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..globs import FolderGlob, longest_literal
 from ..model import Session
-from ..paths import comparable
+from ..system.globs import FolderGlob, longest_literal
+from ..system.paths import comparable
 
 RuleKind = Literal["folder", "repo", "branch"]
 RULE_KINDS: tuple[RuleKind, ...] = ("folder", "repo", "branch")

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Protocol
 
 from ..errors import HangarError, NotFoundError, StorageError
-from ..globs import checked_glob
 from ..model import Session
-from ..text import counted, one_line, sanitise
+from ..system.globs import checked_glob
+from ..text.cleaning import counted, one_line, sanitise
 from .changes import Change, Editor
 from .database import WorkspaceDatabase
-from .filing import Filing, checked_name, name_key, no_such_workspace, read_filing, read_revision
 from .rules import Rule
+from .snapshot import Filing, checked_name, name_key, no_such_workspace, read_filing, read_revision
 
 
 class Observer(Protocol):

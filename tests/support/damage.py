@@ -6,15 +6,15 @@ from contextlib import suppress
 import msgspec
 
 from copilot_hangar.core.model import Transcript, rewrite_text
-from copilot_hangar.core.redaction import make_safe
 from copilot_hangar.core.sources.base import Copy, Kind, Root
 from copilot_hangar.core.sources.claude import reader as claude
 from copilot_hangar.core.sources.codex import reader as codex
 from copilot_hangar.core.sources.copilot.events import read_events
 from copilot_hangar.core.sources.copilot.metadata import read_metadata
 from copilot_hangar.core.sources.gemini import reader as gemini
-from copilot_hangar.core.sources.sqlite import Databases
 from copilot_hangar.core.sources.vscode.chat import read_chat
+from copilot_hangar.core.system.sqlite import Databases
+from copilot_hangar.core.text.redaction import make_safe
 
 WRONG_VALUES = [None, True, -1, 1e300, 10**30, "", "text", [], [[]], [None], {}, {"value": {}}]
 

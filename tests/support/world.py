@@ -14,7 +14,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from copilot_hangar.cli.main import hangar
-from copilot_hangar.core.locations import Locations
+from copilot_hangar.core.system.locations import Locations
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 PROJECT = Path(__file__).parents[2]

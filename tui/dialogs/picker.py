@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input, OptionList
 
-from ...core.workspaces.filing import name_key, names_matching, tidy_name
+from ...core.workspaces.snapshot import name_key, names_matching, tidy_name
 from ..text_box import TextBox
 from .dialog import Dialog
 

@@ -11,8 +11,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from ...core.globs import BadGlobError, checked_glob
-from ...core.text import counted
+from ...core.system.globs import BadGlobError, checked_glob
+from ...core.text.cleaning import counted
 from ...core.workspaces.rules import RULE_KINDS, Rule
 from ..latest import Latest
 from ..text_box import TextBox

@@ -11,9 +11,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from ...core.text import shorten
-from ...core.workspaces.filing import tidy_name
-from ...core.workspaces.suggestions import Suggestion
+from ...core.library.suggestions import Suggestion
+from ...core.text.cleaning import shorten
+from ...core.workspaces.snapshot import tidy_name
 from .ask import Ask
 from .dialog import Dialog
 

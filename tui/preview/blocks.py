@@ -13,11 +13,11 @@ from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
-from ...core import wording
 from ...core.model import Message, Session, ToolCall, Transcript
-from ...core.search.highlight import Highlighter
-from ...core.text import counted, sanitise
-from ...core.times import local_time
+from ...core.text.cleaning import counted, sanitise
+from ...core.text.highlight import Highlighter
+from ...core.text.times import local_time
+from ...core.views import wording
 from ..themes import Ink
 from .chunks import markdown_chunks
 

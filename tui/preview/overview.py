@@ -8,7 +8,7 @@ from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
-from ...core.overview import Overview, Row
+from ...core.views.overview import Overview, Row
 from ..themes import Ink
 from .blocks import Block
 

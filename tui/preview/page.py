@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...core.search.highlight import Highlighter
+from ...core.text.highlight import Highlighter
 from ..themes import Ink
 from .blocks import Block, Line
 

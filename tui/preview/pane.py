@@ -12,7 +12,7 @@ from textual.geometry import Size
 from textual.strip import Strip
 
 from ...core.errors import HangarError
-from ...core.search.highlight import Highlighter
+from ...core.text.highlight import Highlighter
 from ..cells import highlighted
 from ..latest import Latest, start
 from ..line_view import LineView, on_paper

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ...model import Transcript
+from ...system.sqlite import Databases
 from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
-from ..sqlite import Databases
 
 
 class ClaudeCode(Source):

@@ -12,12 +12,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...model import Transcript
-from ..dialogue import Dialogue
-from ..injected import typed_text
-from ..jsonl import Damage, LineReader, parse_document, read_bytes
-from ..titles import real_title
-from ..tool_calls import describe_call, outcome_of
-from ..values import as_dict, as_int, as_list, as_text, as_time, joined_text
+from ..parsing.dialogue import Dialogue
+from ..parsing.injected import typed_text
+from ..parsing.jsonl import Damage, LineReader, parse_document, read_bytes
+from ..parsing.titles import real_title
+from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.values import as_dict, as_int, as_list, as_text, as_time, joined_text
 
 _NOT_TYPED = re.compile(r"\s*<(?:(?:local-)?command-\w+|bash-\w+|task-notification)>")
 _INTERRUPTED = "[Request interrupted by user"

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ...model import SHORT_ID_LENGTH, Transcript
+from ...system.sqlite import Databases
 from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
-from ..sqlite import Databases
 from .files import ARCHIVE, FOLDERS, rollouts, thread_names
 
 

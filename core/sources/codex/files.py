@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from ..base import Findings, Root, modified_at
-from ..jsonl import Damage, LineReader
+from ..parsing.jsonl import Damage, LineReader
 
 ARCHIVE = "archived_sessions"
 FOLDERS = ("sessions", ARCHIVE)

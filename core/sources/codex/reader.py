@@ -15,14 +15,14 @@ from msgspec.structs import replace
 
 from ...errors import Problem
 from ...model import Transcript
+from ...system.sqlite import Databases
 from ..base import Copy, Root
-from ..dialogue import Dialogue
-from ..jsonl import Damage, LineReader, parse_document
-from ..repositories import repository_name
-from ..sqlite import Databases
-from ..titles import real_title
-from ..tool_calls import describe_call, outcome_of
-from ..values import as_dict, as_int, as_list, as_text, as_time, joined_text
+from ..parsing.dialogue import Dialogue
+from ..parsing.jsonl import Damage, LineReader, parse_document
+from ..parsing.repositories import repository_name
+from ..parsing.titles import real_title
+from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.values import as_dict, as_int, as_list, as_text, as_time, joined_text
 from .files import path_of, thread_names
 
 _EXIT_CODE = re.compile(r'(?:Process exited with code |Exit code: |"exit_code": ?)(-?\d{1,9})')

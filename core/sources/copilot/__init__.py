@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from ...errors import Problem, cause_of
 from ...model import Session, Transcript
+from ...system.sqlite import Databases
 from ..base import Copy, Findings, Home, Kind, McpConfig, Pointer, Root, Source, server_entry
-from ..sqlite import Databases
-from ..titles import real_title
+from ..parsing.titles import real_title
 from . import store
 from .events import read_events
 from .locks import is_held

@@ -9,11 +9,11 @@ from typing import Any
 from msgspec import Struct
 
 from ...model import Checkpoint, Transcript
-from ..dialogue import Dialogue
-from ..injected import typed_text
-from ..jsonl import Damage, LineReader
-from ..tool_calls import describe_call, is_delegation, outcome_of
-from ..values import as_dict, as_int, as_list, as_text, as_time
+from ..parsing.dialogue import Dialogue
+from ..parsing.injected import typed_text
+from ..parsing.jsonl import Damage, LineReader
+from ..parsing.tool_calls import describe_call, is_delegation, outcome_of
+from ..parsing.values import as_dict, as_int, as_list, as_text, as_time
 
 
 class _Result(Struct, gc=False):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from msgspec import Struct
 
 from ...model import Transcript
-from ..encodings import decode_text
-from ..jsonl import read_bytes
-from ..values import as_time
+from ..parsing.encodings import decode_text
+from ..parsing.jsonl import read_bytes
+from ..parsing.values import as_time
 
 _MAX_DEPTH = 50
 

@@ -7,11 +7,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from ...model import Checkpoint, Transcript
+from ...system.sqlite import Database
 from ..base import Findings, Kind
-from ..dialogue import Dialogue
-from ..injected import typed_text
-from ..sqlite import Database
-from ..values import as_int, as_text, as_time
+from ..parsing.dialogue import Dialogue
+from ..parsing.injected import typed_text
+from ..parsing.values import as_int, as_text, as_time
 
 _SESSION = ("summary", "cwd", "repository", "branch", "created_at", "updated_at")
 _TURN = ("user_message", "assistant_response", "timestamp")

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ...model import Transcript
+from ...system.sqlite import Databases
 from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
-from ..encodings import decode_text
-from ..jsonl import open_history
-from ..sqlite import Databases
+from ..parsing.encodings import decode_text
+from ..parsing.jsonl import open_history
 
 _HEAD_BYTES = 1024
 

@@ -11,12 +11,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...model import Transcript
-from ..dialogue import Dialogue
-from ..encodings import decode_text
-from ..jsonl import Damage, parse_document, read_bytes
-from ..titles import real_title
-from ..tool_calls import describe_call, outcome_of
-from ..values import as_dict, as_int, as_list, as_text
+from ..parsing.dialogue import Dialogue
+from ..parsing.encodings import decode_text
+from ..parsing.jsonl import Damage, parse_document, read_bytes
+from ..parsing.titles import real_title
+from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.values import as_dict, as_int, as_list, as_text
 from .replay import READER, Entry, Replay
 
 _NOT_TYPED = ("<session_context>", "<state_snapshot>", "I ran the following shell command:")

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from ..jsonl import Damage, LineReader
-from ..values import as_dict, as_list, as_text, as_time, joined_text
+from ..parsing.jsonl import Damage, LineReader
+from ..parsing.values import as_dict, as_list, as_text, as_time, joined_text
 
 _SNAPSHOT = "<state_snapshot>"
 

@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from ...model import SHORT_ID_LENGTH, Transcript
+from ...system.sqlite import Database, Databases
 from ..base import Copy, Findings, Home, Kind, McpConfig, Source
-from ..sqlite import Database, Databases
-from ..values import as_text
+from ..parsing.values import as_text
 
 
 def _data_folder(home: Home) -> Path:

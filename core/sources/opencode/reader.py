@@ -8,10 +8,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from ...model import Transcript
-from ..dialogue import Dialogue
-from ..titles import real_title
-from ..tool_calls import describe_call, outcome_of
-from ..values import as_dict, as_int, as_text, as_time
+from ..parsing.dialogue import Dialogue
+from ..parsing.titles import real_title
+from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.values import as_dict, as_int, as_text, as_time
 from .storage import Json, Storage
 
 _NO_TITLE = re.compile(r"New session - \d{4}-")

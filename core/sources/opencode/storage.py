@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
-from ..jsonl import Damage, parse_document, read_bytes
-from ..sqlite import Database
-from ..values import as_dict, as_text, as_time
+from ...system.sqlite import Database
+from ..parsing.jsonl import Damage, parse_document, read_bytes
+from ..parsing.values import as_dict, as_text, as_time
 
 Json = dict[str, Any]
 

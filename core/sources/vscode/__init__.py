@@ -11,11 +11,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ...model import Session, Transcript
+from ...system.sqlite import Databases
 from ..base import Copy, Findings, Home, Kind, McpConfig, Pointer, Root, Source, server_entry
 from ..copilot import copilot_config, store
 from ..copilot.events import read_events
-from ..sqlite import Databases
-from ..titles import real_title
+from ..parsing.titles import real_title
 from .chat import read_chat
 from .places import profile_folders, user_folders, usual_user_folders
 from .windows import place_in_window

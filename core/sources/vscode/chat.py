@@ -8,12 +8,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...model import Ending, Transcript
-from ..dialogue import Dialogue
-from ..encodings import decode_text
-from ..jsonl import Damage, intact_objects, parse_document, read_bytes
-from ..repositories import repository_name
-from ..titles import real_title
-from ..values import as_dict, as_int, as_list, as_text, as_time
+from ..parsing.dialogue import Dialogue
+from ..parsing.encodings import decode_text
+from ..parsing.jsonl import Damage, intact_objects, parse_document, read_bytes
+from ..parsing.repositories import repository_name
+from ..parsing.titles import real_title
+from ..parsing.values import as_dict, as_int, as_list, as_text, as_time
 from .mutations import replay
 from .response import read_response
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from ..jsonl import Damage, LineReader
-from ..values import as_dict, as_list
+from ..parsing.jsonl import Damage, LineReader
+from ..parsing.values import as_dict, as_list
 
 _SNAPSHOT, _SET, _PUSH, _DELETE = range(4)
 _MAX_LOST_REQUESTS = 1000

@@ -8,11 +8,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...model import Outcome, ToolCall
-from ...text import last_segment
-from ..dialogue import Dialogue
-from ..jsonl import Damage
-from ..tool_calls import failure_excerpt, shell_call
-from ..values import as_dict, as_int, as_list, as_text
+from ...text.cleaning import last_segment
+from ..parsing.dialogue import Dialogue
+from ..parsing.jsonl import Damage
+from ..parsing.tool_calls import failure_excerpt, shell_call
+from ..parsing.values import as_dict, as_int, as_list, as_text
 from .uris import path_of
 
 _BARE_LINK = re.compile(r"\[\]\(([^()\s]{1,2000})\)")

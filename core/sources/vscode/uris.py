@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from ..values import as_dict, as_text
+from ..parsing.values import as_dict, as_text
 
 _URI = re.compile(r"([a-z][a-z0-9+.-]*)://([^/?#]*)([^?#]*)", re.IGNORECASE)
 _DRIVE = re.compile(r"/[A-Za-z]:(?:/|$)")

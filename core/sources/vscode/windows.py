@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from ...errors import Problem, cause_of
 from ...model import Transcript
-from ...text import last_segment, replace_surrogates
+from ...text.cleaning import last_segment, replace_surrogates
 from ..base import Copy
-from ..jsonl import parse_document, read_bytes
-from ..values import as_dict, as_text
+from ..parsing.jsonl import parse_document, read_bytes
+from ..parsing.values import as_dict, as_text
 from .uris import Uri, parse_uri
 
 _SCHEMES = {

@@ -1,0 +1,97 @@
+"""Reads a session from the best of its copies."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..errors import Problem, cause_of
+from ..model import ToolCall, Transcript, rewrite_text
+from ..sources.base import Copy, Kind
+from ..sources.registry import SOURCES
+from ..system.paths import as_seen_from_wsl
+from ..system.sqlite import Databases
+from ..text.cleaning import sanitise
+from ..workspaces import kept
+
+
+class Reading(Struct, frozen=True):
+    transcript: Transcript
+    """As stored: not yet sanitised or redacted."""
+    copy: Copy
+    blocked: bool
+    """A better copy could not be opened, and may be readable later."""
+
+
+def read_best(copies: Sequence[Copy], databases: Databases) -> Reading:
+    """The agent's own best copy, or Hangar's kept one if that has what the original has lost."""
+    originals = [copy for copy in copies if copy.kind is not Kind.KEPT]
+    original = _read_original(originals, databases) if originals else None
+    for copy in copies:
+        if copy.kind is Kind.KEPT and (transcript := kept.read_kept(copy)):
+            if original is None:
+                return Reading(transcript, copy, blocked=False)
+            stored = rewrite_text(original.transcript, sanitise)
+            best = kept.reconciled(stored, transcript, copy.root.source)
+            if best is not stored or original.copy.orphaned:
+                problems = (
+                    stored.problems if original.transcript.messages or not original.blocked else ()
+                )
+                return Reading(replace(best, problems=problems), copy, original.blocked)
+    if original is None:
+        damage = Problem(copies[0].path, f"the kept copy of {copies[0].id} cannot be read")
+        return Reading(Transcript(problems=(damage,)), copies[0], blocked=True)
+    return original
+
+
+def _read_original(copies: Sequence[Copy], databases: Databases) -> Reading:
+    """The most trusted kind of copy that has a prompt wins, and among those the most recent."""
+    ranked = sorted(copies, key=lambda copy: (copy.kind, copy.path))
+    problems: list[Problem] = []
+    blocked = False
+    best: tuple[Transcript, Copy] | None = None
+    for _, equals in groupby(ranked, key=lambda copy: copy.kind):
+        opened = []
+        for copy in equals:
+            try:
+                transcript = SOURCES[copy.root.source].read(copy, databases)
+            except (OSError, sqlite3.Error) as error:
+                problems.append(Problem(copy.path, cause_of(error)))
+                blocked = True
+            except Exception as error:  # A fault in one reader must not hide other sessions.
+                problems.append(Problem(copy.path, f"could not be read ({error!r})"))
+            else:
+                problems.extend(transcript.problems)
+                opened.append((transcript, copy))
+        candidate = max(opened, key=lambda pair: _merit(pair[0]), default=None)
+        if candidate and candidate[0].prompts:
+            best = candidate
+            blocked &= not candidate[1].is_log
+            break
+        best = best or candidate
+    transcript, winner = best or (Transcript(), ranked[0])
+    siblings = [copy for copy in ranked if copy.root == winner.root]
+    transcript = replace(transcript, problems=tuple(problems))
+    transcript = SOURCES[winner.root.source].annotate(transcript, siblings, databases)
+    if drives := winner.root.drives:
+        transcript = _with_wsl_paths(transcript, drives)
+    return Reading(transcript, winner, blocked)
+
+
+def _with_wsl_paths(transcript: Transcript, drives: str) -> Transcript:
+    def moved(call: ToolCall) -> ToolCall:
+        files = tuple(as_seen_from_wsl(path, drives) for path in call.files)
+        return replace(call, files=files, steps=tuple(map(moved, call.steps)))
+
+    messages = (replace(m, tool_calls=tuple(map(moved, m.tool_calls))) for m in transcript.messages)
+    folder = transcript.folder and as_seen_from_wsl(transcript.folder, drives)
+    return replace(transcript, folder=folder, messages=tuple(messages))
+
+
+def _merit(transcript: Transcript) -> tuple[bool, float, int, bool]:
+    turns = len(transcript.prompts)
+    return turns > 0, transcript.updated_at or 0, turns, transcript.folder is not None

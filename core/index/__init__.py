@@ -1,0 +1,1 @@
+"""The full-text index, and the passages that go into it."""

@@ -1,0 +1,45 @@
+"""Where the full-text index is, and how far it has followed the catalog. Needs no tantivy."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+from ..errors import StorageError
+from ..system.locations import make_private_folder, write_atomically
+
+
+class TextIndexError(StorageError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"The search index failed ({cause}). It will be rebuilt.")
+
+
+class IndexFolder:
+    """Named for one generation of the catalog, since it refers to sessions by that one's keys."""
+
+    def __init__(self, cache: Path, generation: str) -> None:
+        self.path = cache / f"text-{generation}"
+        self.sessions, self.turns = self.path / "sessions", self.path / "turns"
+        self.revision_file = self.path / "revision"
+
+    def revision(self) -> int:
+        """Catalog entries written after this revision may be absent from the index."""
+        try:
+            is_whole = (self.sessions / "meta.json").exists() and (
+                self.turns / "meta.json"
+            ).exists()
+            return int(self.revision_file.read_bytes()) if is_whole else 0
+        except (OSError, ValueError):
+            return 0
+
+    def set_revision(self, revision: int) -> None:
+        make_private_folder(self.path)
+        write_atomically(self.revision_file, b"%d" % revision)
+
+    def discard(self) -> None:
+        self.revision_file.unlink(missing_ok=True)
+
+
+def discard_all(cache: Path) -> None:
+    for folder in cache.glob("text-*"):
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""The catalog's sessions joined with the user's workspaces."""

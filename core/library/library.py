@@ -1,0 +1,247 @@
+"""The sessions and the user's filing of them, joined: an unchanging picture to show and query."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterable, Mapping
+from enum import Enum
+from functools import cached_property
+from operator import attrgetter
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..catalog.scan import RootStatus
+from ..model import Session, State
+from ..sources.base import Root
+from ..sources.registry import short_id
+from ..system.paths import is_inside
+from ..text.highlight import Highlighter
+from ..text.times import DAY
+from ..text.words import words
+from ..workspaces.rules import Rule, rule_book
+from ..workspaces.snapshot import Assignment, Filing, Workspace, name_key, no_such_workspace
+from .ids import find_session
+
+
+class Shelf(Enum):
+    """The views that are not workspaces."""
+
+    ALL = "All"
+    UNASSIGNED = "Unassigned"
+    MISSING = "Missing"
+    HERE = "This folder"
+
+
+View = Shelf | Workspace
+
+
+def view_name(view: View) -> str:
+    return view.value if isinstance(view, Shelf) else view.name
+
+
+class Surroundings(Struct, frozen=True):
+    """What is true of this machine and this process."""
+
+    roots: Mapping[Root, RootStatus] = {}
+    current_roots: Collection[str] = ()
+    live: Collection[str] = ()
+    turned_off: Collection[str] = ()
+    """Sources."""
+    home: Path = Path()
+    here: str | None = None
+    """The current folder, if it could be a project's."""
+
+
+class Library:
+    def __init__(
+        self,
+        catalogued: Iterable[Session] = (),
+        filing: Filing | None = None,
+        surroundings: Surroundings | None = None,
+    ) -> None:
+        self._filing = filing = filing or Filing()
+        self._around = around = surroundings or Surroundings()
+        self._rule_book = rule_book(filing.rules, around.home)
+        self.workspaces = filing.workspaces
+        self._names = {workspace.id: workspace.name for workspace in self.workspaces}
+        self._places = {workspace.id: place for place, workspace in enumerate(self.workspaces)}
+        self._assigned: dict[str, list[Assignment]] = {}
+        for assignment in filing.assignments:
+            self._assigned.setdefault(assignment.session_id, []).append(assignment)
+        known = {session.id: session for session in catalogued}
+        for session_id in self._assigned.keys() - known.keys():
+            known[session_id] = self._remembered(self._assigned[session_id][0])
+        joined = (self._filed(self._as_it_stands(session)) for session in known.values())
+        self.by_id = {session.id: session for session in joined if not self._is_hidden(session)}
+        for label in filing.labels:
+            if session := self.by_id.get(label.session_id):
+                named = {"name": label.title or session.name, "is_retitled": bool(label.title)}
+                self.by_id[session.id] = replace(session, note=label.note, **named)
+        self.sessions = sorted(self.by_id.values(), key=attrgetter("updated_at"), reverse=True)
+        """Newest first, with those that no view lists."""
+
+    @property
+    def was_surveyed(self) -> bool:
+        """False while the cache is being built from nothing."""
+        return bool(self._around.roots)
+
+    @property
+    def shelves(self) -> list[Shelf]:
+        return [shelf for shelf in Shelf if shelf is not Shelf.HERE or self.listed(shelf)]
+
+    def listed(self, view: View) -> list[Session]:
+        return self._views.get(view if isinstance(view, Shelf) else view.name, [])
+
+    def live(self) -> list[Session]:
+        return [self.by_id[each] for each in self._around.live if each in self.by_id]
+
+    def to_keep(self) -> list[Session]:
+        """The sessions of the workspaces that keep copies."""
+        keeping = (workspace for workspace in self.workspaces if workspace.keep)
+        return list({each.id: each for kept in keeping for each in self.listed(kept)}.values())
+
+    def missing(self, workspace: Workspace | None = None) -> list[Session]:
+        """What a prune would remove."""
+        return [each for each in self.listed(workspace or Shelf.MISSING) if each.state == "missing"]
+
+    def rules(self, view: View) -> list[Rule]:
+        workspace_id = view.id if isinstance(view, Workspace) else None
+        return [rule for rule in self._filing.rules if rule.workspace_id == workspace_id]
+
+    def reasons(self, session: Session) -> dict[str, str]:
+        """Why the session is in each of its workspaces."""
+        reasons = {each.workspace_id: f"rule: {each}" for each in self._rules_for(session)}
+        reasons |= {each.workspace_id: "assigned" for each in self._assigned.get(session.id, ())}
+        return {name: reasons[id_] for id_, name in self._names.items() if id_ in reasons}
+
+    def workspace(self, name: str) -> Workspace:
+        key = name_key(name)
+        for workspace in self.workspaces:
+            if name_key(workspace.name) == key:
+                return workspace
+        raise no_such_workspace(name, [workspace.name for workspace in self.workspaces])
+
+    def workspace_names(self, typed: str) -> set[str]:
+        """The one with this name, or else those whose names begin so."""
+        key, names = name_key(typed), [workspace.name for workspace in self.workspaces]
+        exact = {name for name in names if name_key(name) == key}
+        if found := exact or {name for name in names if name_key(name).startswith(key)}:
+            return found
+        raise no_such_workspace(typed, names)
+
+    def last_activity(self, workspace: Workspace) -> float:
+        sessions = self.listed(workspace)
+        return sessions[0].updated_at if sessions else workspace.created_at
+
+    def find(self, id_or_prefix: str) -> Session:
+        return self.by_id.get(id_or_prefix) or find_session(self.sessions, id_or_prefix)
+
+    def labelled(self, text: str) -> set[int]:
+        """The keys of sessions that have this in what the user called them."""
+        marks = Highlighter(frozenset(filter(None, [" ".join(words(text))])))
+        found = (sessions for label, sessions in self._labels() if marks and marks.is_in(label))
+        return {session.key for sessions in found for session in sessions}
+
+    def _labels(self) -> Iterable[tuple[str, list[Session]]]:
+        for workspace in self.workspaces:
+            yield workspace.name, self.listed(workspace)
+        for label in self._filing.labels:
+            if label.session_id in self.by_id:
+                yield f"{label.title}\n{label.note}", [self.by_id[label.session_id]]
+
+    @cached_property
+    def _views(self) -> dict[Shelf | str, list[Session]]:
+        present = [each for each in self.sessions if each.turns and each.state != "missing"]
+        here = self._around.here
+        folders = {each.folder for each in present} if here else set()
+        nearby = {folder for folder in folders if here and folder and is_inside(folder, here)}
+        views: dict[Shelf | str, list[Session]] = {
+            Shelf.HERE: [each for each in present if each.folder in nearby] if nearby else [],
+            Shelf.ALL: present,
+            Shelf.UNASSIGNED: [each for each in present if not each.workspaces],
+            Shelf.MISSING: [
+                each
+                for each in self.sessions
+                if each.state == "missing"
+                and (each.workspaces or (each.turns and each.id not in self._filing.dismissed))
+            ],
+        }
+        for session in self.sessions:
+            for name in session.workspaces:
+                views.setdefault(name, []).append(session)
+        return views
+
+    def _as_it_stands(self, session: Session) -> Session:
+        """With what has changed around it since it was catalogued."""
+        if not session.key:
+            return session
+        if session.state == "kept" and session.id not in self._filing.kept:
+            return replace(session, state="unreachable")
+        if session.root not in self._around.current_roots:
+            session = session.out_of_reach()
+        if session.state == "unreachable":
+            was_pruned = session.id in self._filing.dismissed and not session.has_log
+            return replace(session, state="missing") if was_pruned else session
+        if session.live != (session.id in self._around.live):
+            return replace(session, live=not session.live)
+        return session
+
+    def _filed(self, session: Session) -> Session:
+        assignments = self._assigned.get(session.id, [])
+        rules = self._rules_for(session) if session.turns and self._filing.rules else ()
+        if not assignments and not rules:
+            return session
+        if session.state == "ok" and not session.turns and assignments[0].seen:
+            # An empty log or folder is all that is left, which would pass for an unused session.
+            state: State = "unreachable" if session.has_log else "missing"
+            session = replace(session, state=state, name=assignments[0].title)
+        ids = {each.workspace_id for each in assignments} | {each.workspace_id for each in rules}
+        ordered = sorted(ids & self._names.keys(), key=self._places.__getitem__)
+        return replace(session, workspaces=tuple([self._names[each] for each in ordered]))
+
+    def _rules_for(self, session: Session) -> list[Rule]:
+        if session.state == "missing" and session.id in self._filing.dismissed:
+            return []
+        matching, removals = self._rule_book.matching(session), self._filing.removals
+        return [rule for rule in matching if (rule.workspace_id, session.id) not in removals]
+
+    def _remembered(self, assignment: Assignment) -> Session:
+        """A session of which nothing is known but what its workspace noted."""
+        return Session(
+            id=assignment.session_id,
+            short_id=short_id(assignment.source, assignment.session_id),
+            source=assignment.source,
+            root=assignment.root,
+            created_at=assignment.assigned_at,
+            updated_at=assignment.assigned_at,
+            name=assignment.title,
+            state=self._state_of_absent(assignment),
+        )
+
+    def _state_of_absent(self, assignment: Assignment) -> State:
+        if not assignment.seen and time.time() - assignment.assigned_at < DAY:
+            return "ok"
+        was_read = was_read_in_full(self._around.roots, assignment.source, assignment.root)
+        return "missing" if was_read else "unreachable"
+
+    def _is_hidden(self, session: Session) -> bool:
+        if session.state == "excluded" or session.source in self._around.turned_off:
+            return True
+        if session.workspaces:
+            return False
+        if session.root not in self._around.current_roots:
+            return True
+        is_gone = session.state == "missing" and not session.has_text
+        return is_gone and (not session.turns or session.id in self._filing.dismissed)
+
+
+def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:
+    """Whether a session's absence is certain. An empty root stands for all of its source's."""
+    statuses = {
+        status
+        for each, status in roots.items()
+        if each.source == source and root in ("", each.path)
+    }
+    return "complete" in statuses and "troubled" not in statuses

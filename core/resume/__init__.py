@@ -1,0 +1,1 @@
+"""Getting back into a session in its own agent."""

@@ -1,0 +1,1 @@
+"""What the readers of different agents have in common."""

@@ -1,0 +1,103 @@
+"""Describes a tool call from its name and arguments, for agents that store no description."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from typing import Any
+
+from ...model import ToolCall
+from ...text.redaction import make_safe
+from .values import as_dict, as_list, as_text
+
+_RUN = ("Running", "Ran")
+_READ = ("Reading", "Read")
+_EDIT = ("Editing", "Edited")
+_CREATE = ("Creating", "Created")
+_SEARCH = ("Searching for", "Searched for")
+_FETCH = ("Fetching", "Fetched")
+_DELEGATE = ("Delegating:", "Delegated:")
+_VERBS = {
+    name: verbs
+    for verbs, names in {
+        _RUN: "bash powershell shell local_shell run_in_terminal exec_command shell_command"
+        " run_shell_command",
+        _READ: "view read read_file",
+        _EDIT: "edit str_replace apply_patch replace_string_in_file insert_edit_into_file"
+        " replace multiedit notebookedit patch",
+        _CREATE: "create create_file write write_file",
+        _SEARCH: "grep rg glob web_search grep_search file_search websearch"
+        " search_file_content google_web_search",
+        _FETCH: "web_fetch webfetch",
+        _DELEGATE: "task runsubagent agent spawn_agent invoke_agent",
+    }.items()
+    for name in names.split()
+}
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
+_OUTPUT_EXAMINED = 4000
+_OUTPUT_KEPT = 500
+
+
+def describe_call(name: str, arguments: Any) -> ToolCall:
+    verbs = _VERBS.get(name.lower())
+    fields = as_dict(arguments)
+    if verbs is _RUN and (command := _command(fields.get("command") or fields.get("cmd"))):
+        return shell_call(name, command)
+    if verbs is None:
+        return ToolCall(name, f"Using {name}", f"Used {name}")
+    edits = verbs is _EDIT or verbs is _CREATE
+    files = _files(arguments) if edits or verbs is _READ else ()
+    subject = ", ".join(files) or _first(fields, "pattern", "query", "url", "description")
+    if not subject:
+        return ToolCall(name, f"Using {name}", f"Used {name}")
+    return ToolCall(
+        name, f"{verbs[0]} {subject}", f"{verbs[1]} {subject}", files=files, edits=edits
+    )
+
+
+def shell_call(name: str, command: str) -> ToolCall:
+    return ToolCall(name, f"Running {command}", f"Ran {command}", command=command)
+
+
+def is_delegation(call: ToolCall) -> bool:
+    return _VERBS.get(call.name.lower()) is _DELEGATE
+
+
+def outcome_of(output: str, exit_code: int | None, failed: bool = False) -> dict[str, Any]:
+    """The fields of a call that has ended. Agents report a failing command as a success."""
+    if failed or exit_code:
+        return {"outcome": "failed", "exit_code": exit_code, "output": failure_excerpt(output)}
+    return {"outcome": "ok", "exit_code": exit_code}
+
+
+def failure_excerpt(output: str) -> str:
+    """The end of a failed call's output, redacted first so that no cut can disguise a secret."""
+    output = output[-_OUTPUT_EXAMINED:]
+    if "PRIVATE KEY" not in output:  # Any other secret is at most one line below its name.
+        first_line = output.rfind("\n", 0, -_OUTPUT_KEPT)
+        output = output[output.rfind("\n", 0, max(first_line, 0)) + 1 :]
+    return make_safe(output).strip()[-_OUTPUT_KEPT:]
+
+
+def _command(value: Any) -> str:
+    """From a line, or from arguments such as `bash -lc LINE`."""
+    if isinstance(value, str):
+        return value
+    words = list(map(as_text, as_list(value)))
+    return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
+
+
+def _files(arguments: Any) -> tuple[str, ...]:
+    fields = as_dict(arguments)
+    if path := _first(fields, "path", "filePath", "file_path", "absolute_path", "notebook_path"):
+        return (path,)
+    return tuple(
+        _PATCHED_FILE.findall(as_text(arguments) or _first(fields, "input", "patch", "patchText"))
+    )
+
+
+def _first(fields: dict[str, Any], *names: str) -> str:
+    for name in names:
+        if value := as_text(fields.get(name)):
+            return value
+    return ""

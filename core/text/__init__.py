@@ -1,0 +1,1 @@
+"""Text from history: cleaning, redacting, comparing and excerpting it."""

@@ -1,0 +1,40 @@
+"""The part of a passage that shows why it matched."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from .cleaning import one_line
+from .highlight import Highlighter
+
+_SPANS_EXAMINED = 200
+_FENCE = re.compile(r"```[\w+#-]{0,20}$|```", re.MULTILINE)
+
+
+def excerpt(text: str, highlighter: Highlighter, length: int, lead: int = 30) -> str:
+    """One line, starting a little before the place where most of the words are close together."""
+    text = one_line(_FENCE.sub(" ", text))
+    if len(text) <= lead + 20:
+        return text
+    spans = highlighter.spans(text)[:_SPANS_EXAMINED]
+
+    def variety(start: int) -> int:
+        return len(
+            {text[a:b].lower() for a, b in spans if start <= a and b <= start + length - lead}
+        )
+
+    focus = max((start for start, _ in spans), key=variety, default=0)
+    start = max(0, focus - lead)
+    if start:
+        start = text.find(" ", start - 1, focus) + 1 or start
+    end = start + length
+    if end < len(text):
+        end = max(text.rfind(" ", start, end), end - 20)
+    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))
+
+
+def best_excerpt(texts: Iterable[str], highlighter: Highlighter, length: int) -> str:
+    """From the first of the texts that shows the most of the words."""
+    excerpts = (excerpt(text, highlighter, length) for text in texts)
+    return max(excerpts, key=highlighter.variety, default="")

@@ -1,0 +1,1 @@
+"""Sessions and workspaces in the forms that front ends print or draw."""

@@ -1,0 +1,92 @@
+"""Where a workspace stands: its activity, its latest work, and what that work was in."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from ..hangar import Hangar
+from ..library.library import Library, View
+from ..model import Session
+from ..system.paths import comparable
+from ..text.cleaning import counted, last_segment
+from ..text.times import WEEK, age
+from ..workspaces.snapshot import Workspace
+
+WEEKS = 26
+_ROWS = 5
+_BARS = "▂▃▄▅▆▇█"
+
+
+class Row(Struct, frozen=True):
+    text: str
+    figure: str = ""
+    detail: str = ""
+    live: bool = False
+
+
+class Overview(Struct, frozen=True):
+    facts: list[str]
+    weekly: list[int]
+    """Sessions last active in each week, oldest first."""
+    sections: dict[str, list[Row]]
+    """Only those with something in them."""
+
+    @property
+    def chart(self) -> str:
+        most = max(self.weekly) or 1
+        return "".join(
+            _BARS[math.ceil(n / most * len(_BARS)) - 1] if n else "▁" for n in self.weekly
+        )
+
+    @property
+    def chart_caption(self) -> str:
+        return f"{counted(sum(self.weekly), 'session')} in the last {WEEKS} weeks"
+
+
+def overview(hangar: Hangar, library: Library, view: View) -> Overview:
+    sessions, now = library.listed(view), time.time()
+    weeks = Counter(int(max(0, now - session.updated_at) // WEEK) for session in sessions)
+    present = [session for session in sessions if session.state != "missing"]
+    latest = sorted(present, key=lambda session: not session.live)[:_ROWS]
+    sections = {
+        "Recent": [Row(s.title, age(s.updated_at), _standing(s), s.live) for s in latest],
+        "Repositories": _commonest(session.repository for session in sessions),
+        "Most edited": _commonest(_edits(hangar, sessions)),
+        "Models": _commonest(session.model for session in sessions),
+        "Rules": [Row(str(rule)) for rule in library.rules(view)],
+    }
+    facts = [counted(len(sessions), "session"), counted(sum(s.turns for s in sessions), "turn")]
+    facts += view.options if isinstance(view, Workspace) else []
+    read, written = sum(s.input_tokens for s in sessions), sum(s.output_tokens for s in sessions)
+    if read or written:
+        sections["Tokens, where recorded"] = [Row("In", f"{read:,}"), Row("Out", f"{written:,}")]
+    weekly = [weeks[ago] for ago in reversed(range(WEEKS))]
+    return Overview(facts, weekly, {name: rows for name, rows in sections.items() if rows})
+
+
+def _standing(session: Session) -> str:
+    next_steps = session.next_steps and f"Next: {session.next_steps}"
+    return " · ".join(filter(None, [session.checkpoint, next_steps]))
+
+
+def _commonest(values: Iterable[str | None]) -> list[Row]:
+    return [Row(value, f"{n:,}") for value, n in Counter(filter(None, values)).most_common(_ROWS)]
+
+
+def _edits(hangar: Hangar, sessions: Sequence[Session]) -> list[str]:
+    """A path for each edit, starting from the name of a folder in which it was edited."""
+    folders = {session.key: comparable(session.folder or "") for session in sessions}
+    edits: list[str] = []
+    shortened: dict[str, str] = {}
+    for key, paths in hangar.catalog.edited_files():
+        if folder := folders.get(key):
+            for path in paths.split("\n"):
+                edits.append(path)
+                if path.startswith(f"{folder}/"):
+                    shortened[path] = last_segment(folder) + path[len(folder) :]
+    return [shortened.get(path, path) for path in edits]

@@ -1,0 +1,64 @@
+"""Sentences about sessions that every front end says the same way."""
+
+from __future__ import annotations
+
+from ..model import Message, Session, ToolCall
+from ..sources.registry import SOURCES
+from ..text.cleaning import joined_lines, one_line, shorten
+
+OUTCOME_MARKS = {"ok": "✓", "failed": "✗", "skipped": "–", "unfinished": "…"}
+
+_CALL_LENGTH = 400
+_ERROR_LENGTH = 400
+
+
+def source_label(session: Session) -> str:
+    source = SOURCES.get(session.source)
+    return source.label if source else session.source
+
+
+def source_tag(session: Session) -> str:
+    source = SOURCES.get(session.source)
+    return source.tag if source else session.source
+
+
+def source_number(session: Session) -> int:
+    """For telling sources apart by colour."""
+    return list(SOURCES).index(session.source) if session.source in SOURCES else 0
+
+
+def speaker(session: Session) -> str:
+    source = SOURCES.get(session.source)
+    return source.speaker if source else "Assistant"
+
+
+def state_explanation(session: Session) -> str | None:
+    if session.state == "missing":
+        rest = "This is what was left behind." if session.has_text else "Nothing is left to read."
+        return f"Missing: its log is gone. {rest}"
+    if session.state == "kept":
+        return "Kept: the original is gone or damaged. This is Hangar's copy."
+    if session.state == "unreachable" and session.problems and not session.has_text:
+        return "Unreachable: its log cannot be read. This is how it was last seen."
+    if session.state == "unreachable":
+        return f"Unreachable: {session.root or 'its source'} cannot be read now."
+    return None
+
+
+def call_summary(call: ToolCall, folder: str | None = None) -> str:
+    """What ran and how it went, on one line, with files named from the session's folder."""
+    action = call.done if call.outcome in ("ok", "failed") else call.doing
+    if folder and call.files:
+        action = action.replace(f" {folder}/", " ").replace(f" {folder}\\", " ")
+    action = shorten(joined_lines(action), _CALL_LENGTH)
+    if call.exit_code:
+        return f"{action} (exit {call.exit_code})"
+    return action if call.outcome == "ok" else f"{action} ({call.outcome})"
+
+
+def ending_summary(message: Message) -> str | None:
+    if message.ending == "failed" and message.error:
+        return f"Failed: {shorten(one_line(message.error), _ERROR_LENGTH)}"
+    return {"failed": "Failed", "cancelled": "Cancelled", "pending": "Unfinished"}.get(
+        message.ending
+    )

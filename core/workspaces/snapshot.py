@@ -1,0 +1,129 @@
+"""Everything in `workspaces.db` that the list needs, read at one moment."""
+
+from __future__ import annotations
+
+import sqlite3
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from msgspec import Struct
+
+from ..errors import HangarError, NotFoundError
+from ..text.cleaning import sanitise
+from ..text.redaction import redact
+from .rules import Rule
+
+MAX_NAME_LENGTH = 200
+
+
+class Workspace(Struct, frozen=True):
+    id: int
+    name: str
+    created_at: float
+    keep: bool
+    private: bool
+
+    @property
+    def options(self) -> list[str]:
+        """The names of those that are on."""
+        return [name for name in ("keep", "private") if getattr(self, name)]
+
+
+class Assignment(Struct, frozen=True, gc=False):
+    """A session in a workspace, with enough to list it after the session has gone."""
+
+    workspace_id: int
+    session_id: str
+    source: str
+    root: str
+    title: str | None
+    assigned_at: float
+    seen: bool
+    """Whether the session has been on disk. An agent can assign its own before it is."""
+
+
+class Label(Struct, frozen=True):
+    """The user's own words on a session."""
+
+    session_id: str
+    title: str
+    note: str
+
+
+class Filing(Struct, frozen=True):
+    revision: int = -1
+    workspaces: tuple[Workspace, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
+    dismissed: frozenset[str] = frozenset()
+    kept: frozenset[str] = frozenset()
+    rules: tuple[Rule, ...] = ()
+    removals: frozenset[tuple[int, str]] = frozenset()
+    """Workspaces and the sessions that the user took out of them, which no rule brings back."""
+    labels: tuple[Label, ...] = ()
+
+    def might_keep(self, session_ids: Collection[str]) -> set[str]:
+        """For sessions of which only the id is known, so that any rule might match."""
+        keeping = {workspace.id for workspace in self.workspaces if workspace.keep}
+        if any(rule.workspace_id in keeping for rule in self.rules):
+            return set(session_ids)
+        assigned = {each.session_id for each in self.assignments if each.workspace_id in keeping}
+        return assigned.intersection(session_ids)
+
+
+def read_revision(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT number FROM revision").fetchone()[0])
+
+
+def read_filing(database: sqlite3.Connection) -> Filing:
+    def rows(record: type[Struct], rest: str) -> sqlite3.Cursor:
+        return database.execute(f"SELECT {', '.join(record.__struct_fields__)} FROM {rest}")
+
+    return Filing(
+        read_revision(database),
+        tuple(Workspace(*row) for row in rows(Workspace, "workspaces ORDER BY name_key")),
+        tuple(Assignment(*row) for row in rows(Assignment, "assignments")),
+        frozenset(each for (each,) in database.execute("SELECT session_id FROM dismissals")),
+        frozenset(each for (each,) in database.execute("SELECT session_id FROM kept_copies")),
+        tuple(Rule(*row) for row in rows(Rule, "rules ORDER BY rowid")),
+        frozenset(database.execute("SELECT workspace_id, session_id FROM removals")),
+        tuple(
+            Label(id_, redact(title), redact(note)) for id_, title, note in rows(Label, "labels")
+        ),
+    )
+
+
+def tidy_name(name: str) -> str:
+    """A name as it is stored and shown."""
+    return unicodedata.normalize(
+        "NFC", sanitise(name).replace("\n", " ").replace("\t", " ")
+    ).strip()
+
+
+def checked_name(name: str) -> str:
+    tidied = tidy_name(name)
+    if not tidied:
+        raise HangarError("A workspace needs a name.")
+    if len(tidied) > MAX_NAME_LENGTH:
+        raise HangarError(f"A workspace's name can have at most {MAX_NAME_LENGTH} characters.")
+    return tidied
+
+
+def name_key(name: str) -> str:
+    """A name as it is compared."""
+    return unicodedata.normalize("NFC", tidy_name(name).casefold())
+
+
+def no_such_workspace(name: str, names: list[str]) -> NotFoundError:
+    from difflib import get_close_matches
+
+    by_key = {name_key(each): each for each in names}
+    close = get_close_matches(name_key(name), by_key, n=1)
+    hint = f' Did you mean "{by_key[close[0]]}"?' if close else ""
+    return NotFoundError(f'There is no workspace named "{tidy_name(name)}".{hint}')
+
+
+def names_matching(typed: str, names: Sequence[str]) -> list[str]:
+    """The names that hold what was typed: the exact one first, then those that start with it."""
+    key = name_key(typed)
+    holding = [name for name in names if key in name_key(name)]
+    return sorted(holding, key=lambda name: (name_key(name) != key, name_key(name).find(key) > 0))
