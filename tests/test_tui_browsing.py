@@ -3,7 +3,7 @@ from rich.cells import cell_len
 
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.tui.app import HangarApp
-from copilot_hangar.tui.preview.blocks import Block
+from copilot_hangar.tui.panes.preview.blocks import Block
 from support.screen import Driver, running
 from support.world import exchange, put
 
@@ -164,7 +164,7 @@ async def test_a_long_chat_is_rendered_only_where_it_is_looked_at(world, monkeyp
 async def test_the_last_known_list_is_there_before_any_refresh(world, monkeypatch):
     world.cli("Known")
     world.run("index")
-    monkeypatch.setattr("copilot_hangar.tui.loader.Loader.start", lambda self: None)
+    monkeypatch.setattr("copilot_hangar.tui.background.loader.Loader.start", lambda self: None)
     async with HangarApp(Hangar()).run_test() as pilot:
         await Driver(pilot).sees("Known")
 

@@ -16,10 +16,10 @@ from ..core.config import save_setting
 from ..core.errors import HangarError, Problem
 from ..core.hangar import Hangar
 from . import keys, themes
-from .latest import Latest
+from .background.latest_job import Latest
 from .main_screen import MainScreen
 from .pace import draw_promptly
-from .text_box import TextBox
+from .widgets.text_box import TextBox
 
 _NOT_IN_PALETTE = ("palette", "next_pane", "previous_pane", "back", "accept")
 

@@ -21,17 +21,17 @@ from ..core.library.ordering import in_order
 from ..core.text.cleaning import sanitise
 from ..core.workspaces.snapshot import Workspace
 from . import keys
-from .filtering import Filtering
-from .key_bar import Hint, KeyBar
-from .latest import Latest, start
-from .loader import LibraryChanged, Loader, Progressed, Refreshed
+from .background.latest_job import Latest, start
+from .background.loader import LibraryChanged, Loader, Progressed, Refreshed
+from .background.search import Filtering
 from .pace import collect_little_and_often
-from .preview.pane import PreviewPane, Subject
-from .preview.subjects import session_subject, view_subject
-from .session_pane import SessionPane
-from .top_bar import TopBar
-from .welcome import Welcome
-from .workspace_pane import WorkspacePane
+from .panes.key_bar import Hint, KeyBar
+from .panes.preview.pane import PreviewPane, Subject
+from .panes.preview.subjects import session_subject, view_subject
+from .panes.sessions import SessionPane
+from .panes.top_bar import TopBar
+from .panes.welcome import Welcome
+from .panes.workspaces import WorkspacePane
 
 _GLIMPSE_ROWS = 100
 _WORTH_A_PROGRESS_BAR = 50

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..core.library.library import Shelf
 from ..core.resume.commands import pointer
 from .browser import Browser
-from .key_bar import Hint
+from .panes.key_bar import Hint
 
 
 def hints_for(browser: Browser, can_undo: bool) -> list[Hint]:

@@ -14,13 +14,13 @@ from ..core.library.ordering import ORDERS
 from ..core.model import Session
 from ..core.workspaces.snapshot import Workspace
 from . import keys
+from .actions.export import Exporting
+from .actions.organising import Organising
+from .actions.resume import Resuming
+from .actions.workspaces import Filing
 from .browser import Browser
-from .exporting import Exporting
-from .filing import Filing
 from .hints import hints_for
-from .key_bar import Hint
-from .organising import Organising
-from .resuming import Resuming
+from .panes.key_bar import Hint
 
 _WITHOUT_HISTORY = ("demo", "help", "palette", "quit")
 _WHILE_TYPING = ("back", "palette", "accept", "complete", "nudge")

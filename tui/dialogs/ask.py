@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from ..text_box import TextBox
+from ..widgets.text_box import TextBox
 from .dialog import Dialog
 
 

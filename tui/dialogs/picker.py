@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Input, OptionList
 
 from ...core.workspaces.snapshot import name_key, names_matching, tidy_name
-from ..text_box import TextBox
+from ..widgets.text_box import TextBox
 from .dialog import Dialog
 
 

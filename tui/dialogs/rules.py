@@ -14,8 +14,8 @@ from textual.widgets import OptionList, Static
 from ...core.system.globs import BadGlobError, checked_glob
 from ...core.text.cleaning import counted
 from ...core.workspaces.rules import RULE_KINDS, Rule
-from ..latest import Latest
-from ..text_box import TextBox
+from ..background.latest_job import Latest
+from ..widgets.text_box import TextBox
 from .dialog import Dialog
 
 _EXAMPLES = {"folder": "~/src/contoso-*", "repo": "contoso/*", "branch": "release/*"}

@@ -8,8 +8,8 @@ from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
-from ...core.views.overview import Overview, Row
-from ..themes import Ink
+from ....core.views.overview import Overview, Row
+from ...themes import Ink
 from .blocks import Block
 
 

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
-from . import keys
+from .. import keys
 
 Hint = tuple[str, str]
 """An action's name, and what to call it."""

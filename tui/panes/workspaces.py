@@ -9,11 +9,11 @@ from rich.style import Style
 from textual.message import Message
 from textual.strip import Strip
 
-from ..core.library.library import Library, Shelf, View, view_name
-from ..core.workspaces.snapshot import Workspace
-from .cells import column
-from .row_list import RowList
-from .themes import Ink
+from ...core.library.library import Library, Shelf, View, view_name
+from ...core.workspaces.snapshot import Workspace
+from ..themes import Ink
+from ..widgets.cells import column
+from ..widgets.row_list import RowList
 
 
 class WorkspacePane(RowList[View | None]):

@@ -8,7 +8,7 @@ from pathlib import Path
 from textual.content import Content
 from textual.widgets import Static
 
-from ..core.text.cleaning import sanitise
+from ...core.text.cleaning import sanitise
 
 
 class Welcome(Static):

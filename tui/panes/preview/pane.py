@@ -11,12 +11,12 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.strip import Strip
 
-from ...core.errors import HangarError
-from ...core.text.highlight import Highlighter
-from ..cells import highlighted
-from ..latest import Latest, start
-from ..line_view import LineView, on_paper
-from ..themes import Ink, ink_of
+from ....core.errors import HangarError
+from ....core.text.highlight import Highlighter
+from ...background.latest_job import Latest, start
+from ...themes import Ink, ink_of
+from ...widgets.cells import highlighted
+from ...widgets.line_view import LineView, on_paper
 from .blocks import Block, notice_block
 from .page import Page, Place
 

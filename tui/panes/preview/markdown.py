@@ -13,7 +13,7 @@ from rich.style import Style
 from rich.syntax import Syntax, SyntaxTheme, TokenType
 from rich.theme import Theme
 
-from ..themes import Ink
+from ...themes import Ink
 
 # Rich would drop HTML and images silently, so both are left as the text that they are.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])

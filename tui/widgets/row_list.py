@@ -10,8 +10,8 @@ from textual import events
 from textual.geometry import Size
 from textual.strip import Strip
 
+from ..themes import Ink, ink_of
 from .line_view import LineView, on_paper
-from .themes import Ink, ink_of
 
 Row = TypeVar("Row")
 

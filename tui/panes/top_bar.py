@@ -11,9 +11,9 @@ from textual.content import Content
 from textual.suggester import Suggester
 from textual.widgets import Static
 
-from ..core.library.library import Library
-from ..core.search.completion import complete
-from .text_box import TextBox
+from ...core.library.library import Library
+from ...core.search.completion import complete
+from ..widgets.text_box import TextBox
 
 _BAR_WIDTH = 16
 _PLACEHOLDER = 'search: words, "a phrase", -word, in: repo: file: since: is:'

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...core.text.highlight import Highlighter
-from ..themes import Ink
+from ....core.text.highlight import Highlighter
+from ...themes import Ink
 from .blocks import Block, Line
 
 

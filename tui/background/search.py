@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual.content import Content
 
-from ..core.errors import HangarError
-from ..core.library.last_view import LastView
-from ..core.library.library import Library, Shelf, View, view_name
-from ..core.library.ordering import Order, in_order
-from ..core.model import Session
-from ..core.search.finder import Matches, joined
-from ..core.search.query import Query
-from ..core.search.service import scope
-from ..core.text.cleaning import counted
-from ..core.workspaces.snapshot import Workspace
-from .latest import Latest, drawn
+from ...core.errors import HangarError
+from ...core.library.last_view import LastView
+from ...core.library.library import Library, Shelf, View, view_name
+from ...core.library.ordering import Order, in_order
+from ...core.model import Session
+from ...core.search.finder import Matches, joined
+from ...core.search.query import Query
+from ...core.search.service import scope
+from ...core.text.cleaning import counted
+from ...core.workspaces.snapshot import Workspace
+from .latest_job import Latest, drawn
 
 if TYPE_CHECKING:
-    from .browser import Browser
+    from ..browser import Browser
 
 _ORDER_NAMES = {
     "recent": "",

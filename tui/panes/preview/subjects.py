@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...core.library.library import View, view_name
-from ...core.model import Session
+from ....core.library.library import View, view_name
+from ....core.model import Session
 from .blocks import Block, session_blocks
 from .pane import Subject
 
 if TYPE_CHECKING:
-    from ..browser import Browser
+    from ...browser import Browser
 
 
 def session_subject(browser: Browser, session: Session) -> Subject:
@@ -30,7 +30,7 @@ def view_subject(browser: Browser, view: View) -> Subject:
     library = browser.library
 
     def load() -> list[Block]:
-        from ...core.views.overview import overview
+        from ....core.views.overview import overview
         from .overview import overview_blocks
 
         return overview_blocks(overview(browser.hangar, library, view))

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from ..core.text.highlight import Highlighter, Span
+from ...core.text.highlight import Highlighter, Span
 
 
 def clip(text: str, width: int) -> str:

@@ -9,7 +9,7 @@ from rich.style import Style
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from . import keys
+from .. import keys
 
 
 class LineView(ScrollView, can_focus=True, inherit_bindings=False):

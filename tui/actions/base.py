@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, TypeVar
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-from ..core.errors import HangarError
-from .latest import start
+from ...core.errors import HangarError
+from ..background.latest_job import start
 
 if TYPE_CHECKING:
-    from .browser import Browser
+    from ..browser import Browser
 
 Answer = TypeVar("Answer")
 

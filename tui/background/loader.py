@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from ..core.catalog.refresh import Refresh
-from ..core.errors import HangarError
-from ..core.hangar import Hangar
-from ..core.library.library import Library
-from ..core.watching import Watcher
+from ...core.catalog.refresh import Refresh
+from ...core.errors import HangarError
+from ...core.hangar import Hangar
+from ...core.library.library import Library
+from ...core.watching import Watcher
 
 
 class LibraryChanged(Message):

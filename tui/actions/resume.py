@@ -10,15 +10,15 @@ from functools import partial
 from msgspec.structs import replace
 from textual.app import SuspendNotSupported
 
-from ..core.errors import HangarError
-from ..core.model import Session
-from ..core.resume import launching
-from ..core.resume.commands import Resumption, pointer, resumption
-from ..core.sources.base import Pointer
-from ..core.system.clipboard import copy_text
-from ..core.text.cleaning import counted
-from ..core.views.wording import source_label, state_explanation
-from .flows import Flows
+from ...core.errors import HangarError
+from ...core.model import Session
+from ...core.resume import launching
+from ...core.resume.commands import Resumption, pointer, resumption
+from ...core.sources.base import Pointer
+from ...core.system.clipboard import copy_text
+from ...core.text.cleaning import counted
+from ...core.views.wording import source_label, state_explanation
+from .base import Flows
 
 _SECONDS_TO_SELECT_BY_HAND = 12
 _WARNINGS_SHOWN = 3
@@ -33,7 +33,7 @@ class Resuming(Flows):
         self.start(partial(self.copy, wanted))
 
     def copy_handoff(self, session: Session) -> None:
-        from ..core.views.handoff import handoff
+        from ...core.views.handoff import handoff
 
         self._copy_written("a hand-off brief", lambda: handoff(*self.hangar.read(session)))
 
@@ -45,7 +45,7 @@ class Resuming(Flows):
         self.start(run)
 
     async def resume(self, session: Session) -> None:
-        from .dialogs.confirm import Confirm
+        from ..dialogs.confirm import Confirm
 
         if session.live:
             question = (
@@ -73,7 +73,7 @@ class Resuming(Flows):
         self.start(run)
 
     def copy_markdown(self, session: Session) -> None:
-        from ..core.export.markdown import session_markdown
+        from ...core.export.markdown import session_markdown
 
         self._copy_written(
             "the session, as Markdown,", lambda: session_markdown(*self.hangar.read(session))

@@ -13,12 +13,12 @@ from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
-from ...core.model import Message, Session, ToolCall, Transcript
-from ...core.text.cleaning import counted, sanitise
-from ...core.text.highlight import Highlighter
-from ...core.text.times import local_time
-from ...core.views import wording
-from ..themes import Ink
+from ....core.model import Message, Session, ToolCall, Transcript
+from ....core.text.cleaning import counted, sanitise
+from ....core.text.highlight import Highlighter
+from ....core.text.times import local_time
+from ....core.views import wording
+from ...themes import Ink
 from .chunks import markdown_chunks
 
 Line = list[Segment]

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..core.library.kept_sync import OnlyCopyError
-from ..core.model import Session
-from ..core.text.cleaning import counted, last_segment
-from ..core.workspaces.changes import Change
-from ..core.workspaces.snapshot import Workspace
-from ..core.workspaces.workspaces import Workspaces
-from .flows import Flows
+from ...core.library.kept_sync import OnlyCopyError
+from ...core.model import Session
+from ...core.text.cleaning import counted, last_segment
+from ...core.workspaces.changes import Change
+from ...core.workspaces.snapshot import Workspace
+from ...core.workspaces.workspaces import Workspaces
+from .base import Flows
 
 if TYPE_CHECKING:
-    from .browser import Browser
+    from ..browser import Browser
 
 Edit = Callable[[Workspaces], Change]
 
@@ -27,8 +27,8 @@ class Filing(Flows):
         self.undoable: list[Change] = []
 
     async def assign(self, sessions: Sequence[Session]) -> None:
-        from ..core.library.suggestions import likeliest_first
-        from .dialogs.picker import WorkspacePicker
+        from ...core.library.suggestions import likeliest_first
+        from ..dialogs.picker import WorkspacePicker
 
         async def into(name: str) -> None:
             await self.apply(lambda workspaces: workspaces.assign(name, sessions, create=True))
@@ -50,13 +50,13 @@ class Filing(Flows):
         self.change(lambda each: each.set_options(workspace.name, private=not workspace.private))
 
     async def create(self) -> None:
-        from .dialogs.ask import Ask
+        from ..dialogs.ask import Ask
 
         dialog = Ask("New workspace", placeholder="A customer, a project, a topic")
         await self.ask(dialog, lambda name: self.apply(lambda each: each.create(name)))
 
     async def rename(self, workspace: Workspace) -> None:
-        from .dialogs.ask import Ask
+        from ..dialogs.ask import Ask
 
         async def to(name: str) -> None:
             await self.apply(lambda workspaces: workspaces.rename(workspace.name, name))
@@ -64,7 +64,7 @@ class Filing(Flows):
         await self.ask(Ask(f"Rename {workspace.name}", workspace.name), to)
 
     async def delete(self, workspace: Workspace) -> None:
-        from .dialogs.confirm import Confirm
+        from ..dialogs.confirm import Confirm
 
         count = counted(len(self.browser.library.listed(workspace)), "session")
         question = f'Delete "{workspace.name}", which lists {count}? No history is deleted.'
@@ -72,7 +72,7 @@ class Filing(Flows):
         await self.ask(dialog, lambda _: self.apply(lambda each: each.delete(workspace.name)))
 
     async def prune(self, workspace: Workspace | None) -> None:
-        from .dialogs.confirm import Confirm
+        from ..dialogs.confirm import Confirm
 
         name = workspace.name if workspace else None
         missing = self.browser.library.missing(workspace)
@@ -107,7 +107,7 @@ class Filing(Flows):
         self.tell(change.summary)
 
     async def _ask_to_drop(self, error: OnlyCopyError, edit: Edit) -> None:
-        from .dialogs.confirm import Confirm
+        from ..dialogs.confirm import Confirm
 
         titles = [session.title for session in error.sessions]
         dialog = Confirm("The only copy", f"{error} Go ahead?", "Delete", titles, risky=True)

@@ -8,19 +8,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..core.errors import HangarError
-from ..core.export.schedule import Schedule
-from ..core.model import Session
-from ..core.text.cleaning import counted
-from ..core.workspaces.snapshot import Workspace
-from .flows import Flows
-from .latest import Latest
-from .loader import Progressed
+from ...core.errors import HangarError
+from ...core.export.schedule import Schedule
+from ...core.model import Session
+from ...core.text.cleaning import counted
+from ...core.workspaces.snapshot import Workspace
+from ..background.latest_job import Latest
+from ..background.loader import Progressed
+from .base import Flows
 
 if TYPE_CHECKING:
-    from ..core.export.exporter import ExportReport
-    from ..core.export.selection import Selection
-    from .browser import Browser
+    from ...core.export.exporter import ExportReport
+    from ...core.export.selection import Selection
+    from ..browser import Browser
 
 DEFAULT_FOLDER = "~/copilot-chat-exports"
 
@@ -32,14 +32,14 @@ class Exporting(Flows):
         self._saving = Latest(browser)
 
     async def sessions(self, sessions: Sequence[Session]) -> None:
-        from ..core.export.selection import Selection
+        from ...core.export.selection import Selection
 
         what = sessions[0].title if len(sessions) == 1 else counted(len(sessions), "session")
         await self._ask_where(what, "selected", lambda: Selection(sessions, "Selected Sessions"))
 
     async def workspace(self, workspace: Workspace | None) -> None:
-        from ..core.export.names import slug
-        from ..core.export.selection import select
+        from ...core.export.names import slug
+        from ...core.export.selection import select
 
         name = workspace.name if workspace else None
         choose = partial(select, self.hangar, "", name)
@@ -51,7 +51,7 @@ class Exporting(Flows):
             self._saving.request(self._autosave)
 
     async def _ask_where(self, what: str, subfolder: str, choose: Callable[[], Selection]) -> None:
-        from .dialogs.ask import Ask
+        from ..dialogs.ask import Ask
 
         async def into(folder: str) -> None:
             if not folder.strip():
@@ -66,7 +66,7 @@ class Exporting(Flows):
         await self.ask(Ask(f"Export {what} to", suggested, verb="export"), into)
 
     async def _autosave(self) -> None:
-        from ..core.export.selection import select
+        from ...core.export.selection import select
 
         await asyncio.sleep(self._schedule.seconds_to_wait(self.hangar.config.export.interval))
         try:
@@ -81,7 +81,7 @@ class Exporting(Flows):
         return self.hangar.config.export.folder.rstrip("/") or DEFAULT_FOLDER
 
     async def _export(self, choose: Callable[[], Selection], folder: Path) -> ExportReport:
-        from ..core.export.exporter import Target, export
+        from ...core.export.exporter import Target, export
 
         def progress(done: int, total: int) -> None:
             if not self.browser.is_running:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import asyncio
 
-from ..core.library.library import Shelf
-from ..core.model import Session
-from ..core.workspaces.rules import Rule, matched_by
-from ..core.workspaces.snapshot import Workspace
-from .filing import Filing
+from ...core.library.library import Shelf
+from ...core.model import Session
+from ...core.workspaces.rules import Rule, matched_by
+from ...core.workspaces.snapshot import Workspace
+from .workspaces import Filing
 
 
 class Organising:
@@ -18,7 +18,7 @@ class Organising:
         self._filing, self._browser, self._home = filing, filing.browser, filing.hangar.home.path
 
     async def edit_rules(self, workspace: Workspace) -> None:
-        from .dialogs.rules import RulesEditor
+        from ..dialogs.rules import RulesEditor
 
         library = self._browser.library
         before = [Rule(each.kind, each.glob) for each in library.rules(workspace)]
@@ -37,8 +37,8 @@ class Organising:
         await self._filing.ask(RulesEditor(workspace.name, before, count), save)
 
     async def suggest(self) -> None:
-        from ..core.library.suggestions import Suggestion, suggest
-        from .dialogs.suggestions import SuggestionList
+        from ...core.library.suggestions import Suggestion, suggest
+        from ..dialogs.suggestions import SuggestionList
 
         async def create(accepted: list[Suggestion]) -> None:
             wanted = [(each.name, each.rules) for each in accepted]
@@ -50,7 +50,7 @@ class Organising:
             self._filing.tell("Nothing to suggest: no unassigned sessions share a place.")
 
     async def retitle(self, session: Session) -> None:
-        from .dialogs.ask import Ask
+        from ..dialogs.ask import Ask
 
         dialog = Ask("Your title", session.name or "", "Empty for the agent's own")
         await self._filing.ask(
@@ -58,7 +58,7 @@ class Organising:
         )
 
     async def annotate(self, session: Session) -> None:
-        from .dialogs.ask import Ask
+        from ..dialogs.ask import Ask
 
         dialog = Ask(f"Note on {session.title}", session.note, "Anything that you may search for")
         await self._filing.ask(

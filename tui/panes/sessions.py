@@ -11,14 +11,14 @@ from textual.content import Content
 from textual.message import Message
 from textual.strip import Strip
 
-from ..core.model import Session
-from ..core.search.finder import Matches
-from ..core.text.cleaning import last_segment
-from ..core.text.times import age
-from ..core.views.wording import source_number, source_tag
-from .cells import clip_start, column, highlighted
-from .row_list import RowList
-from .themes import Ink
+from ...core.model import Session
+from ...core.search.finder import Matches
+from ...core.text.cleaning import last_segment
+from ...core.text.times import age
+from ...core.views.wording import source_number, source_tag
+from ..themes import Ink
+from ..widgets.cells import clip_start, column, highlighted
+from ..widgets.row_list import RowList
 
 _AGE_WIDTH = 5
 _ROWS_MEASURED = 500

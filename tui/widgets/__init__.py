@@ -1,0 +1,1 @@
+"""Building blocks of the panes and dialogs, which know nothing of sessions."""
