@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import venv
+import zipfile
 from pathlib import Path
 
 from environment import PROJECT, clean_variables, programs_of, run
@@ -40,6 +41,20 @@ def copy_as_repository(target: Path) -> None:
         run([*git, *step.split()], folder=target)
 
 
+def compare_with_folders(wheel: Path, source: Path) -> None:
+    """The wheel must hold every file of the four source folders, and nothing else."""
+    with zipfile.ZipFile(wheel) as archive:
+        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
+    expected = {
+        f"copilot_hangar/{path.relative_to(source).as_posix()}"
+        for folder in ("agent", "cli", "core", "tui")
+        for path in (source / folder).rglob("*")
+        if path.is_file()
+    }
+    if packed != expected:
+        sys.exit(f"The wheel and the folders differ in: {', '.join(sorted(packed ^ expected))}")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
@@ -47,11 +62,13 @@ def main() -> None:
         home.mkdir()
         copy_as_repository(source)
         run([sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", wheels, source])
+        wheel = next(wheels.glob("*.whl"))
+        compare_with_folders(wheel, source)
         venv.create(scratch / "venv", with_pip=True)
         programs = programs_of(scratch / "venv")
         pip = [programs / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
         variables = clean_variables(home, programs)
-        for origin in (next(wheels.glob("*.whl")), f"git+{source.as_uri()}"):
+        for origin in (wheel, f"git+{source.as_uri()}"):
             run([*pip, "install", origin], folder=home)
             run([programs / "hangar", "--demo", "list", "--limit", "1"], variables, home)
             run([programs / "python", "-c", DEMO], variables, home)

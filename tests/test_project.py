@@ -1,7 +1,6 @@
 """The packaging and the docs agree with the code."""
 
 import re
-import tomllib
 
 import click
 import pytest
@@ -24,16 +23,6 @@ def commands(group=hangar, prefix="hangar"):
             yield from commands(command, f"{prefix} {name}")
         elif not command.hidden:
             yield pytest.param(f"{prefix} {name}", command, id=f"{prefix} {name}")
-
-
-def test_every_package_is_in_the_wheel():
-    settings = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["setuptools"]
-    found = {
-        ".".join(["copilot_hangar", *path.parent.relative_to(PROJECT).parts])
-        for folder in settings["package-dir"].values()
-        for path in (PROJECT / folder).rglob("*.py")
-    }
-    assert found == set(settings["packages"])
 
 
 @pytest.mark.parametrize(("name", "command"), list(commands()))
