@@ -13,7 +13,7 @@ import atheris
 with atheris.instrument_imports(include=["copilot_hangar"]):
     from support.damage import mistype, read_every_way
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parent / "data/samples"
 
 
 def mutate(content, max_size, seed):

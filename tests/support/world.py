@@ -16,7 +16,8 @@ from click.testing import CliRunner
 from copilot_hangar.cli.main import hangar
 from copilot_hangar.core.system.locations import Locations
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+DATA = Path(__file__).parents[1] / "data"
+SAMPLES = DATA / "samples"
 PROJECT = Path(__file__).parents[2]
 HANGAR = [sys.executable, "-m", "copilot_hangar.cli"]
 AT = "2026-03-04T10:00:00.000Z"

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.text.markdown import contain
 from support.screen import running
-from support.world import PROJECT, SHOP, append, contents, event, exchange, lines, put, ran
+from support.world import DATA, SHOP, append, contents, event, exchange, lines, put, ran
 
 TOKEN = "ghp_" + "a1B2" * 9
 STAMP = r"\d{4}(-\d\d){5}"
@@ -201,7 +201,7 @@ def test_a_deleted_file_is_written_again(world, out, export, pattern):
 
 
 def test_a_record_from_the_first_release_is_still_understood(world, out, export):
-    shutil.copytree(PROJECT / "tests/formats/export-v1", out)
+    shutil.copytree(DATA / "formats/export-v1", out)
     world.cli("Renamed since", id="abcd")
     export()
     assert slugs(out) == ["renamed-since"]

@@ -2,14 +2,13 @@
 
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from copilot_hangar.core.workspaces.schema import MIGRATIONS
-from support.world import sql
+from support.world import DATA, sql
 
-FORMATS = Path(__file__).parent / "formats"
+FORMATS = DATA / "formats"
 CURRENT = len(MIGRATIONS)
 
 

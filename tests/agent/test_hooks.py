@@ -1,15 +1,14 @@
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from copilot_hangar.core.agent_access.access import Access, Caller
 from copilot_hangar.core.agent_access.reminders import strong_match
 from copilot_hangar.core.demo import demo_hangar
-from support.world import SHOP, put
+from support.world import DATA, SHOP, put
 
-UNRELATED = Path(__file__).with_name("unrelated_prompts.txt").read_text().splitlines()[1:]
+UNRELATED = (DATA / "unrelated_prompts.txt").read_text().splitlines()[1:]
 RELATED = {
     "checkout: No 'Access-Control-Allow-Origin' header again": "CORS error on the checkout page",
     "invalid_grant: token reused is back in the log": "Fix JWT refresh race",

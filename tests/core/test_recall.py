@@ -1,7 +1,6 @@
 import sys
 import tomllib
 from datetime import UTC, date, datetime, timedelta
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,9 +8,9 @@ import pytest
 from copilot_hangar.core.demo import demo_hangar
 from copilot_hangar.core.search import rerank
 from copilot_hangar.core.search.dates import split_time_hint
-from support.world import exchange
+from support.world import DATA, exchange
 
-QUESTIONS = tomllib.loads(Path(__file__).with_name("recall_questions.toml").read_text("utf-8"))
+QUESTIONS = tomllib.loads((DATA / "recall_questions.toml").read_text("utf-8"))
 
 
 def titles(world, *arguments):
