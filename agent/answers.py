@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from ..core.agent_access.access import Access
 from ..core.agent_access.activity import Recovery, Run, Touch
-from ..core.agent_access.pages import Page
+from ..core.agent_access.pages import SessionPage
 from ..core.hangar import Hangar
 from ..core.index.passages import QUOTE_TAG
 from ..core.model import Session, ToolCall
 from ..core.resume import commands as resume
-from ..core.search.recall import Recollection
+from ..core.search.recall import RecallHit
 from ..core.text.cleaning import counted, first_bytes, last_segment, one_line, shorten
 from ..core.text.markdown import code_span, inline
 from ..core.text.times import local_time
@@ -85,12 +85,12 @@ def pruned(sessions: Sequence[Session], left_private: bool) -> str:
     return "\n".join(lines)
 
 
-def recollections(found: Sequence[Recollection]) -> str:
+def recall_hits(found: Sequence[RecallHit]) -> str:
     if not found:
         return "Nothing in the history matches. Try other words: a name, an error, a file."
     share = (ANSWER_BYTES - 400) // len(found)
 
-    def entry(each: Recollection) -> str:
+    def entry(each: RecallHit) -> str:
         heading = _heading(each.session)
         room = max(100, share - len(heading.encode()) - 12)
         lengths = (
@@ -104,7 +104,7 @@ def recollections(found: Sequence[Recollection]) -> str:
     return f"{quoted(_fitting(map(entry, found)))}\nread_session gives more of any of these."
 
 
-def page(session: Session, part: Page) -> str:
+def page(session: Session, part: SessionPage) -> str:
     lines = [quoted(f"{_heading(session)}\n\n{part.text}")]
     if not part.found:
         lines.append("The query's words are not in the rest of this session.")
@@ -159,7 +159,7 @@ def recent_work(sessions: Sequence[Session]) -> str:
     return quoted("\n".join(lines))
 
 
-def reminder(found: Recollection) -> str:
+def reminder(found: RecallHit) -> str:
     return quoted(
         f"An earlier session may be relevant.\n{_heading(found.session)}\n> {found.passage(700)}"
     )

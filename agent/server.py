@@ -52,7 +52,7 @@ class Tools:
         passages that matter.
         """
         return self._answer(
-            context, lambda access: answers.recollections(access.recall(query, workspace, limit))
+            context, lambda access: answers.recall_hits(access.recall(query, workspace, limit))
         )
 
     def read_session(

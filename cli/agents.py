@@ -11,7 +11,7 @@ from .context import is_demo, open_hangar
 from .output import say, warn
 
 if TYPE_CHECKING:
-    from ..agent.install.installer import Installer, Outcome
+    from ..agent.install.installer import Installer, InstallReport
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Only say what would change.")
 
@@ -64,7 +64,7 @@ def _installer(dry_run: bool) -> Installer:
     return Installer(open_hangar(), dry_run)
 
 
-def _report(outcome: Outcome, dry_run: bool) -> None:
+def _report(outcome: InstallReport, dry_run: bool) -> None:
     for change in outcome.changes:
         click.echo(f"Would {change}" if dry_run else f"✓ {change[0].upper()}{change[1:]}")
     if not outcome.changes and not outcome.failures:

@@ -10,7 +10,7 @@ from .completion import complete_names
 from .output import progress_line, say, warn
 
 if TYPE_CHECKING:
-    from ..core.catalog.refresh import Refresh
+    from ..core.catalog.refresh import RefreshReport
     from ..core.hangar import Hangar
 
 _DEMO, _NO_REFRESH = "hangar.demo", "hangar.no_refresh"
@@ -90,7 +90,7 @@ def refreshed_hangar(wait_seconds: float = 30) -> Hangar:
     return hangar
 
 
-def report_refresh(refresh: Refresh) -> None:
+def report_refresh(refresh: RefreshReport) -> None:
     warn(refresh.problems)
     warn(refresh.failures)
     if refresh.postponed:

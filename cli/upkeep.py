@@ -6,7 +6,7 @@ from collections import Counter
 
 import click
 
-from ..core.library.library import Shelf
+from ..core.library.library import BuiltinView
 from ..core.text.cleaning import counted
 from ..core.views.json import VERSION
 from ..core.views.wording import source_label
@@ -32,7 +32,7 @@ def index(rebuild: bool, as_json: bool) -> None:
     with progress_line("Reading") as progress:
         refresh = hangar.rebuild(progress) if rebuild else hangar.refresh(progress)
     report_refresh(refresh)
-    sessions = hangar.library().listed(Shelf.ALL)
+    sessions = hangar.library().listed(BuiltinView.ALL)
     warn_about_workspaces(hangar)
     if as_json:
         sources = Counter(session.source for session in sessions)

@@ -201,5 +201,5 @@ def change_with_consent(hangar: Hangar, edit: Callable[[Workspaces], Change], ye
         if not yes:
             say("\n".join(f"  {each.short_id}  {each.title}" for each in error.sessions))
             click.confirm(f"{error} Go ahead?", err=True, abort=True)
-        change = edit(hangar.workspaces.dropping(error.sessions))
+        change = edit(hangar.workspaces.allowing_loss_of(error.sessions))
     click.echo(change.summary)

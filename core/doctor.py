@@ -81,7 +81,7 @@ def _workspaces(hangar: Hangar) -> DatabaseReport:
         with database.reading() as connection:
             verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
             copies = len(kept_versions(connection))
-        workspaces = counted(len(hangar.workspaces.filing().workspaces), "workspace")
+        workspaces = counted(len(hangar.workspaces.snapshot().workspaces), "workspace")
     except StorageError as error:
         cause = str(error).removeprefix(f"{database.path}: ")
         return DatabaseReport("workspaces", str(database.path), False, cause)

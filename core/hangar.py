@@ -12,20 +12,20 @@ from msgspec.structs import replace
 
 from .catalog.best_copy import read_best
 from .catalog.catalog import Catalog
-from .catalog.refresh import Progress, Refresh
+from .catalog.refresh import Progress, RefreshReport
 from .catalog.roots import all_roots
-from .catalog.scan import Survey, survey
-from .catalog.store import Header
+from .catalog.scan import Scan, scan_roots
+from .catalog.store import CatalogHeader
 from .catalog.summarise import Exclusions
 from .config import Config, load_config
 from .errors import Problem, StorageError, cause_of
-from .library.kept_sync import Keeper
-from .library.library import Library, Surroundings, was_read_in_full
+from .library.kept_sync import KeptSync
+from .library.library import Library, MachineState, was_read_in_full
 from .library.liveness import live_ids, maybe_live
 from .model import Session, Transcript, rewrite_text
 from .search.finder import Finder
 from .search.service import Queries
-from .sources.base import Copy, Home, Kind, modified_at
+from .sources.base import Home, StoredKind, StoredSession, modified_at
 from .sources.copilot import copilot_home
 from .sources.registry import SOURCES
 from .system.locations import Locations
@@ -36,7 +36,7 @@ from .text.redaction import make_safe
 from .workspaces.changes import Change
 from .workspaces.kept import kept_copies
 from .workspaces.legacy import import_legacy
-from .workspaces.snapshot import Filing
+from .workspaces.snapshot import WorkspaceSnapshot
 from .workspaces.workspaces import Workspaces
 
 WAIT_SECONDS = 30.0
@@ -50,8 +50,8 @@ class Hangar:
         self.home = home or Home(Path.home(), dict(os.environ))
         self.locations = locations or Locations.for_this_user()
         self.catalog = Catalog(self.locations.cache_folder)
-        self._keeper = Keeper(self)
-        self.workspaces = Workspaces(self.locations.workspaces_file, self._keeper)
+        self._kept_sync = KeptSync(self)
+        self.workspaces = Workspaces(self.locations.workspaces_file, self._kept_sync)
         self.finder = Finder(self.catalog, self.home.path)
         self.queries = Queries(self)
         self.workspaces_error: StorageError | None = None
@@ -60,8 +60,10 @@ class Hangar:
         self._here = _project_folder(self.home)
         self._lock = threading.RLock()
         self._library = Library()
-        self._library_inputs: tuple[Header, Filing, set[str], Config] | None = None
-        self._header = Header("", 0, {})
+        self._library_inputs: tuple[CatalogHeader, WorkspaceSnapshot, set[str], Config] | None = (
+            None
+        )
+        self._header = CatalogHeader("", 0, {})
         self._catalogued: list[Session] = []
         self._maybe_live: list[Session] = []
         self._live: set[str] = set()
@@ -79,9 +81,9 @@ class Hangar:
 
     def refresh(
         self, progress: Progress = lambda done, total: None, wait_seconds: float = WAIT_SECONDS
-    ) -> Refresh:
+    ) -> RefreshReport:
         self._follow_config()
-        report = self.catalog.refresh(self.survey, wait_seconds, progress)
+        report = self.catalog.refresh(self.scan, wait_seconds, progress)
         report.problems += [each for each in self._config_problems if each not in self.problems]
         legacy = copilot_home(self.home) / "workspaces.db"
         try:
@@ -90,17 +92,17 @@ class Hangar:
             except (OSError, sqlite3.Error) as error:
                 report.problems.append(Problem(str(legacy), f"{cause_of(error)}; not imported"))
             self.workspaces.remember(self.catalog.load()[1])
-            self._keeper.after_change()
+            self._kept_sync.after_change()
         except StorageError as error:
             self.library()
             if self.workspaces_error is None:  # Otherwise that says it already.
                 report.failures.append(str(error))
         return report
 
-    def survey(self, known_fingerprint: str = "") -> Survey:
-        return survey(self.roots, self._kept_copies(), known_fingerprint)
+    def scan(self, known_fingerprint: str = "") -> Scan:
+        return scan_roots(self.roots, self._kept_copies(), known_fingerprint)
 
-    def rebuild(self, progress: Progress) -> Refresh:
+    def rebuild(self, progress: Progress) -> RefreshReport:
         self.catalog.clear(WAIT_SECONDS)
         return self.refresh(progress)
 
@@ -112,20 +114,20 @@ class Hangar:
                 self._header, self._catalogued = self.catalog.load()
                 self._maybe_live = maybe_live(self._catalogued, self.roots)
             self._live = live_ids(self._maybe_live)
-            inputs = (self._header, self._filing(), self._live, self.config)
+            inputs = (self._header, self._snapshot(), self._live, self.config)
             if inputs != self._library_inputs:
                 self._library, self._library_inputs = self.library_as_if(inputs[1]), inputs
             return self._library
 
-    def library_as_if(self, filing: Filing) -> Library:
-        """The sessions of the last library, under another filing."""
+    def library_as_if(self, snapshot: WorkspaceSnapshot) -> Library:
+        """The sessions of the last library, under another snapshot of the workspaces."""
         with self._lock:
-            return Library(self._catalogued, filing, self._surroundings())
+            return Library(self._catalogued, snapshot, self._machine_state())
 
-    def glimpse(self, count: int) -> Library:
+    def newest_only(self, count: int) -> Library:
         """Only the newest sessions, to fill the screen while the rest loads."""
         newest = self.catalog.newest(count)
-        return Library(newest, self._filing(), self._surroundings())
+        return Library(newest, self._snapshot(), self._machine_state())
 
     def library_with_workspaces(self) -> Library:
         """The library, for work that would go wrong if the workspaces could not be read."""
@@ -138,7 +140,7 @@ class Hangar:
     def read(self, session: Session, redacted: bool = True) -> tuple[Session, Transcript]:
         """The conversation, straight from its files, and the session with a title to match."""
         copies = self.catalog.copies(session) if session.key else []
-        copies = [copy for copy in copies if copy.kind is not Kind.KEPT]
+        copies = [copy for copy in copies if copy.kind is not StoredKind.KEPT]
         if session.workspaces or session.state == "kept":
             copies += [copy for copy in self._kept_copies() if copy.id == session.id]
         if not copies:
@@ -156,7 +158,7 @@ class Hangar:
 
     def prune(self, sessions: Sequence[Session], workspace: str | None = None) -> Change:
         """Forget missing sessions, after a last look to see that they still are."""
-        found = self.survey()
+        found = self.scan()
         gone = [
             session
             for session in sessions
@@ -179,25 +181,25 @@ class Hangar:
             if modified_at(self.locations.config_file) != self._config_time:
                 self._configure()
 
-    def _kept_copies(self) -> list[Copy]:
+    def _kept_copies(self) -> list[StoredSession]:
         try:
             return kept_copies(self.workspaces.database)
         except StorageError:
             return []  # `workspaces_error` says why.
 
-    def _filing(self) -> Filing:
+    def _snapshot(self) -> WorkspaceSnapshot:
         try:
-            filing = self.workspaces.filing()
+            snapshot = self.workspaces.snapshot()
         except StorageError as error:
             self.workspaces_error = error
-            return Filing()
+            return WorkspaceSnapshot()
         self.workspaces_error = None
-        return filing
+        return snapshot
 
-    def _surroundings(self) -> Surroundings:
+    def _machine_state(self) -> MachineState:
         paths = {root.path for root in self.roots}
         off = SOURCES.keys() - self.config.enabled_sources().keys()
-        return Surroundings(self._header.roots, paths, self._live, off, self.home.path, self._here)
+        return MachineState(self._header.roots, paths, self._live, off, self.home.path, self._here)
 
 
 def _project_folder(home: Home) -> str | None:

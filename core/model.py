@@ -16,7 +16,7 @@ State = Literal["ok", "kept", "missing", "unreachable", "excluded"]
 """An excluded session, or a sub-agent's, is known to the catalog by its id alone."""
 Outcome = Literal["ok", "failed", "skipped", "unfinished"]
 Ending = Literal["complete", "cancelled", "failed", "pending"]
-Record = TypeVar("Record", bound=Struct)
+AnyStruct = TypeVar("AnyStruct", bound=Struct)
 
 SHORT_ID_LENGTH = 7
 
@@ -128,7 +128,7 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     window: str | None = None
     problems: tuple[Problem, ...] = ()
     workspaces: tuple[str, ...] = ()
-    opening: int = 0
+    first_turn_hash: int = 0
     """A hash of its first turn and that turn's time, which most forks share."""
     origin: str | None = None
     note: str = ""
@@ -146,7 +146,7 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
         return structs.replace(self, state="unreachable", live=False)
 
 
-def rewrite_text(record: Record, rewrite: Callable[[str], str]) -> Record:
+def rewrite_text(record: AnyStruct, rewrite: Callable[[str], str]) -> AnyStruct:
     """A copy of the record with every string in it, however deep, passed through `rewrite`."""
 
     def visit(value: Any) -> Any:
@@ -158,5 +158,5 @@ def rewrite_text(record: Record, rewrite: Callable[[str], str]) -> Record:
             return type(value)(*map(visit, structs.astuple(value)))
         return value
 
-    rewritten: Record = visit(record)
+    rewritten: AnyStruct = visit(record)
     return rewritten

@@ -74,9 +74,9 @@ def screen_as_html(app: HangarApp) -> str:
 
 
 def css(style: Style) -> str:
-    ink, paper = (style.bgcolor, style.color) if style.reverse else (style.color, style.bgcolor)
+    palette, paper = (style.bgcolor, style.color) if style.reverse else (style.color, style.bgcolor)
     rules = {
-        f"color:{ink and ink.get_truecolor().hex}": ink,
+        f"color:{palette and palette.get_truecolor().hex}": palette,
         f"background:{paper and paper.get_truecolor().hex}": paper,
         "font-weight:bold": style.bold,
         "font-style:italic": style.italic,

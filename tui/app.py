@@ -16,7 +16,7 @@ from ..core.config import save_setting
 from ..core.errors import HangarError, Problem
 from ..core.hangar import Hangar
 from . import keys, themes
-from .background.latest_job import Latest
+from .background.latest_job import LatestJob
 from .main_screen import MainScreen
 from .pace import draw_promptly
 from .widgets.text_box import TextBox
@@ -36,7 +36,7 @@ class HangarApp(App[bool]):
         self.hangar = hangar
         self.animation_level = "none"
         draw_promptly()
-        self._saving = Latest(self)
+        self._saving = LatestJob(self)
         self._choose_theme()
         unusable = dict(keys.bad_overrides(hangar.config.keys))
         for reason in unusable.values():

@@ -16,24 +16,24 @@ from textual.widgets import Input
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
 from ..core.library.last_view import LastView
-from ..core.library.library import Shelf
+from ..core.library.library import BuiltinView
 from ..core.library.ordering import in_order
 from ..core.text.cleaning import sanitise
 from ..core.workspaces.snapshot import Workspace
 from . import keys
-from .background.latest_job import Latest, start
+from .background.latest_job import LatestJob, start
 from .background.loader import LibraryChanged, Loader, Progressed, Refreshed
 from .background.search import Filtering
 from .pace import collect_little_and_often
 from .panes.key_bar import Hint, KeyBar
-from .panes.preview.pane import PreviewPane, Subject
+from .panes.preview.pane import PreviewPane, PreviewRequest
 from .panes.preview.subjects import session_subject, view_subject
 from .panes.sessions import SessionPane
 from .panes.top_bar import TopBar
 from .panes.welcome import Welcome
 from .panes.workspaces import WorkspacePane
 
-_GLIMPSE_ROWS = 100
+_FIRST_ROWS = 100
 _WORTH_A_PROGRESS_BAR = 50
 _WARNINGS_SHOWN = 3
 _WARNING_SECONDS = 10
@@ -51,7 +51,7 @@ class Browser(Screen[None]):
         self.order = self._last_view.order
         # The newest sessions are the top of the list only in the usual view and order.
         self.library = (
-            hangar.glimpse(_GLIMPSE_ROWS) if self._last_view == LastView() else hangar.library()
+            hangar.newest_only(_FIRST_ROWS) if self._last_view == LastView() else hangar.library()
         )
         self.top_bar, self.key_bar = TopBar(lambda: self.library), KeyBar(key_overrides)
         self.workspaces, self.sessions, self.preview = WorkspacePane(), SessionPane(), PreviewPane()
@@ -61,7 +61,7 @@ class Browser(Screen[None]):
         self._previewed: object = None
         self._warned: set[str] = set()
         self._loader = Loader(hangar, self.post_message)
-        self._reloading = Latest(self)
+        self._reloading = LatestJob(self)
         self.filtering = Filtering(self)
 
     def compose(self) -> ComposeResult:
@@ -143,7 +143,7 @@ class Browser(Screen[None]):
             wanted = (session, reasons, marks, self.shows_details, self.shows_secrets)
             subject = partial(session_subject, self, session)
         else:
-            wanted, subject = (), partial(Subject)
+            wanted, subject = (), partial(PreviewRequest)
         if wanted != self._previewed:
             self._previewed = wanted
             self.preview.show(subject())
@@ -212,8 +212,8 @@ class Browser(Screen[None]):
         collect_little_and_often()
 
     def _show_welcome_if_empty(self) -> None:
-        has_rows = any(map(self.library.listed, Shelf)) or self.library.workspaces
-        is_empty = self.has_refreshed and self.library.was_surveyed and not has_rows
+        has_rows = any(map(self.library.listed, BuiltinView)) or self.library.workspaces
+        is_empty = self.has_refreshed and self.library.was_scanned and not has_rows
         if is_empty != self.is_empty:
             self.set_class(is_empty, "-empty")
             places = self.hangar.usual_places()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..core.library.library import Shelf
+from ..core.library.library import BuiltinView
 from ..core.resume.commands import pointer
 from .browser import Browser
 from .panes.key_bar import Hint
@@ -35,7 +35,7 @@ def hints_for(browser: Browser, can_undo: bool) -> list[Hint]:
         ("next_match", "next match", on_session and browser.sessions.matches.highlighter),
         ("filter", "filter", True),
         ("undo", "undo", can_undo),
-        ("prune", "prune", browser.library.listed(Shelf.MISSING)),
+        ("prune", "prune", browser.library.listed(BuiltinView.MISSING)),
         ("details", "fold" if browser.shows_details else "tools", on_session),
         ("zoom", "zoom", on_session and not is_zoomed),
         ("export", "export", on_session or on_views),

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from ..core.hangar import Hangar
-from ..core.library.library import Shelf
+from ..core.library.library import BuiltinView
 from ..core.library.ordering import ORDERS
 from ..core.model import Session
 from ..core.workspaces.snapshot import Workspace
@@ -17,7 +17,7 @@ from . import keys
 from .actions.export import Exporting
 from .actions.organising import Organising
 from .actions.resume import Resuming
-from .actions.workspaces import Filing
+from .actions.workspaces import WorkspaceActions
 from .browser import Browser
 from .hints import hints_for
 from .panes.key_bar import Hint
@@ -36,7 +36,7 @@ class MainScreen(Browser):
 
     def __init__(self, hangar: Hangar, key_overrides: Mapping[str, str]) -> None:
         super().__init__(hangar, key_overrides)
-        self.filing = Filing(self)
+        self.filing = WorkspaceActions(self)
         self.organising = Organising(self.filing)
         self.resuming = Resuming(self)
         self.exporting = Exporting(self)
@@ -142,8 +142,8 @@ class MainScreen(Browser):
         self.filtering.update()
 
     def action_here(self) -> None:
-        if Shelf.HERE in self.workspaces.rows:
-            self.workspaces.move_to(self.workspaces.rows.index(Shelf.HERE))
+        if BuiltinView.HERE in self.workspaces.rows:
+            self.workspaces.move_to(self.workspaces.rows.index(BuiltinView.HERE))
         else:
             self.tell("No session was started in this project's folder.")
 
@@ -174,7 +174,7 @@ class MainScreen(Browser):
         if self.focused is not self.workspaces:
             if sessions := await self._chosen():
                 await self.exporting.sessions(sessions)
-        elif self.workspace or self.workspaces.view is Shelf.ALL:
+        elif self.workspace or self.workspaces.view is BuiltinView.ALL:
             await self.exporting.workspace(self.workspace)
         elif listed := self.library.listed(self.workspaces.view):
             await self.exporting.sessions(listed)

@@ -42,7 +42,7 @@ LIGHT = Theme(
 
 
 @dataclass(frozen=True)
-class Ink:
+class Palette:
     """Only the first four have a background."""
 
     page: Style
@@ -59,30 +59,30 @@ class Ink:
     match: Style
 
 
-def ink_of(app: App[Any]) -> Ink:
+def palette_of(app: App[Any]) -> Palette:
     colours = app.theme_variables
     roles = ("background", "foreground", "primary", "secondary", "accent", "success", "error")
-    return _ink(*(colours[role] for role in roles))
+    return _palette(*(colours[role] for role in roles))
 
 
 @lru_cache(maxsize=8)
-def _ink(*colours: str) -> Ink:
-    paper, text, primary, secondary, accent, good, bad = map(Color.parse, colours)
+def _palette(*colours: str) -> Palette:
+    background, text, primary, secondary, accent, good, bad = map(Color.parse, colours)
 
-    def pen(colour: Color, on: Color | None = None) -> Style:
+    def style(colour: Color, on: Color | None = None) -> Style:
         return Style(color=colour.rich_color, bgcolor=on.rich_color if on else None)
 
-    return Ink(
-        page=pen(text, paper),
-        block=pen(text, paper.blend(text, 0.055)),
-        cursor=pen(text, paper.blend(primary, 0.22)),
-        resting_cursor=pen(text, paper.blend(text, 0.08)),
-        muted=pen(paper.blend(text, 0.66)),
-        faint=pen(paper.blend(text, 0.48)),
-        primary=pen(primary),
-        secondary=pen(secondary),
-        accent=pen(accent),
-        good=pen(good),
-        bad=pen(bad),
-        match=pen(accent) + Style(bold=True, underline=True),
+    return Palette(
+        page=style(text, background),
+        block=style(text, background.blend(text, 0.055)),
+        cursor=style(text, background.blend(primary, 0.22)),
+        resting_cursor=style(text, background.blend(text, 0.08)),
+        muted=style(background.blend(text, 0.66)),
+        faint=style(background.blend(text, 0.48)),
+        primary=style(primary),
+        secondary=style(secondary),
+        accent=style(accent),
+        good=style(good),
+        bad=style(bad),
+        match=style(accent) + Style(bold=True, underline=True),
     )

@@ -39,7 +39,7 @@ class Receipt(Struct):
     configs: dict[str, Registered] = {}
 
 
-class Outcome(Struct):
+class InstallReport(Struct):
     changes: list[str] = []
     warnings: list[str] = []
     failures: list[str] = []
@@ -59,20 +59,20 @@ class Installer:
         self._receipt = Receipt()
         with suppress(OSError, ValueError):
             self._receipt = msgspec.json.decode(self._receipt_file.read_bytes(), type=Receipt)
-        self._outcome = Outcome()
+        self._outcome = InstallReport()
 
     @property
     def finds_agents(self) -> bool:
         return bool(self._plan.configs())
 
-    def install(self, auto_recall: bool) -> Outcome:
+    def install(self, auto_recall: bool) -> InstallReport:
         steps = [(each.path, partial(self._register, each)) for each in self._plan.configs()]
         for file in self._plan.files():
             if auto_recall or not file.is_hook or file.path.exists():
                 steps.append((file.path, partial(self._write_own, file)))
         return self._run(steps)
 
-    def uninstall(self) -> Outcome:
+    def uninstall(self) -> InstallReport:
         # The receipt also knows the files that were written under other variables.
         configs = {str(c.path): Registered(c.label, c.section) for c in self._plan.configs()}
         steps = [
@@ -104,7 +104,7 @@ class Installer:
                 found.append(Wiring(str(file.path), file.what, text is not None, detail))
         return found
 
-    def _run(self, steps: Sequence[tuple[Path, Callable[[], None]]]) -> Outcome:
+    def _run(self, steps: Sequence[tuple[Path, Callable[[], None]]]) -> InstallReport:
         before = msgspec.json.encode(self._receipt, order="sorted")
         for path, step in steps:
             try:

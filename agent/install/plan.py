@@ -24,7 +24,7 @@ from .. import guidance, hooks
 _HOOK_SECONDS = 5
 _PASSED_ON = (
     *("HANGAR_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
-    *(variable for source in SOURCES.values() for variable in source.moved_by),
+    *(variable for source in SOURCES.values() for variable in source.location_variables),
 )
 
 

@@ -14,9 +14,9 @@ from ..errors import HangarError
 from ..hangar import Hangar
 from ..library.ids import find_session
 from ..library.kept_sync import OnlyCopyError
-from ..library.library import Library, Shelf
+from ..library.library import BuiltinView, Library
 from ..model import Session, Transcript
-from ..search.recall import Recollection
+from ..search.recall import RecallHit
 from ..sources.copilot import copilot_home
 from ..sources.registry import short_id
 from ..system.paths import is_inside
@@ -49,7 +49,7 @@ class Access:
     @cached_property
     def past(self) -> list[Session]:
         """The other sessions whose text it may have, newest first."""
-        listed = self._visible(self._library.listed(Shelf.ALL))
+        listed = self._visible(self._library.listed(BuiltinView.ALL))
         return [each for each in listed if each.id != self._caller.session_id]
 
     def is_closed(self, workspace: Workspace) -> bool:
@@ -78,12 +78,12 @@ class Access:
             raise HangarError("That session's log was deleted, so its text is not given to agents.")
         return self._hangar.read(session)[1]
 
-    def recall(self, question: str, workspace: str | None, limit: int) -> list[Recollection]:
+    def recall(self, question: str, workspace: str | None, limit: int) -> list[RecallHit]:
         among = self.past
         if workspace:
             name = self.workspace(workspace).name
             among = [session for session in among if name in session.workspaces]
-        found, _ = self._hangar.queries.recollect(
+        found, _ = self._hangar.queries.recall_hits(
             self._library, among, question, limit, preference=self.affinity
         )
         return found
@@ -177,7 +177,7 @@ class Access:
             if self._closed.isdisjoint(session.workspaces)
             and (
                 session is self.own
-                or self._closed_marks.isdisjoint((session.opening, session.origin))
+                or self._closed_marks.isdisjoint((session.first_turn_hash, session.origin))
             )
         ]
 
@@ -195,7 +195,9 @@ class Access:
             for each in filter(self.is_closed, self.workspaces)
             for s in self._library.listed(each)
         )
-        return {mark for session in closed for mark in (session.id, session.opening) if mark}
+        return {
+            mark for session in closed for mark in (session.id, session.first_turn_hash) if mark
+        }
 
     def _own_session(self) -> Session | None:
         session_id, source = self._caller.session_id, self._caller.source

@@ -15,7 +15,7 @@ PAGE_LENGTH = 6000
 _CONTEXT_BEFORE = 1000
 
 
-class Page(Struct, frozen=True):
+class SessionPage(Struct, frozen=True):
     text: str
     start: int
     end: int
@@ -24,7 +24,9 @@ class Page(Struct, frozen=True):
     """False if a query was given and none of its words are there."""
 
 
-def page_of(session: Session, transcript: Transcript, query: str | None, offset: int) -> Page:
+def page_of(
+    session: Session, transcript: Transcript, query: str | None, offset: int
+) -> SessionPage:
     """From an offset, or around the best match for a query that lies after it."""
     text = "\n\n".join(_blocks(session, transcript))
     if not 0 <= offset <= max(0, len(text) - 1):
@@ -33,7 +35,7 @@ def page_of(session: Session, transcript: Transcript, query: str | None, offset:
     start = offset if match is None else max(offset, match - _CONTEXT_BEFORE)
     # Counted in bytes, so that a page of Japanese is no larger than one of English.
     page = first_bytes(text[start:], PAGE_LENGTH)
-    return Page(page, start, start + len(page), len(text), not query or match is not None)
+    return SessionPage(page, start, start + len(page), len(text), not query or match is not None)
 
 
 def _best_match(text: str, query: str, offset: int) -> int | None:

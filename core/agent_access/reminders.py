@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..model import Session
-from ..search.recall import Recollection
+from ..search.recall import RecallHit
 from ..system.locations import make_private_folder
 from ..text.times import WEEK
 from .access import Access
@@ -28,7 +28,7 @@ def recent_work(access: Access) -> list[Session]:
     return (filed or list(filter(access.is_nearby, access.past)))[:_RECENT_SESSIONS]
 
 
-def strong_match(access: Access, prompt: str) -> Recollection | None:
+def strong_match(access: Access, prompt: str) -> RecallHit | None:
     for found in access.recall(prompt[:_PROMPT_LENGTH], None, limit=3):
         if found.coverage >= _LEAST_COVERAGE and found.coincidence <= _MOST_COINCIDENCE:
             return found

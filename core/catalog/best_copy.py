@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ..errors import Problem, cause_of
 from ..model import ToolCall, Transcript, rewrite_text
-from ..sources.base import Copy, Kind
+from ..sources.base import StoredKind, StoredSession
 from ..sources.registry import SOURCES
 from ..system.paths import as_seen_from_wsl
 from ..system.sqlite import Databases
@@ -19,41 +19,41 @@ from ..text.cleaning import sanitise
 from ..workspaces import kept
 
 
-class Reading(Struct, frozen=True):
+class BestCopy(Struct, frozen=True):
     transcript: Transcript
     """As stored: not yet sanitised or redacted."""
-    copy: Copy
+    copy: StoredSession
     blocked: bool
     """A better copy could not be opened, and may be readable later."""
 
 
-def read_best(copies: Sequence[Copy], databases: Databases) -> Reading:
+def read_best(copies: Sequence[StoredSession], databases: Databases) -> BestCopy:
     """The agent's own best copy, or Hangar's kept one if that has what the original has lost."""
-    originals = [copy for copy in copies if copy.kind is not Kind.KEPT]
+    originals = [copy for copy in copies if copy.kind is not StoredKind.KEPT]
     original = _read_original(originals, databases) if originals else None
     for copy in copies:
-        if copy.kind is Kind.KEPT and (transcript := kept.read_kept(copy)):
+        if copy.kind is StoredKind.KEPT and (transcript := kept.read_kept(copy)):
             if original is None:
-                return Reading(transcript, copy, blocked=False)
+                return BestCopy(transcript, copy, blocked=False)
             stored = rewrite_text(original.transcript, sanitise)
             best = kept.reconciled(stored, transcript, copy.root.source)
             if best is not stored or original.copy.orphaned:
                 problems = (
                     stored.problems if original.transcript.messages or not original.blocked else ()
                 )
-                return Reading(replace(best, problems=problems), copy, original.blocked)
+                return BestCopy(replace(best, problems=problems), copy, original.blocked)
     if original is None:
         damage = Problem(copies[0].path, f"the kept copy of {copies[0].id} cannot be read")
-        return Reading(Transcript(problems=(damage,)), copies[0], blocked=True)
+        return BestCopy(Transcript(problems=(damage,)), copies[0], blocked=True)
     return original
 
 
-def _read_original(copies: Sequence[Copy], databases: Databases) -> Reading:
+def _read_original(copies: Sequence[StoredSession], databases: Databases) -> BestCopy:
     """The most trusted kind of copy that has a prompt wins, and among those the most recent."""
     ranked = sorted(copies, key=lambda copy: (copy.kind, copy.path))
     problems: list[Problem] = []
     blocked = False
-    best: tuple[Transcript, Copy] | None = None
+    best: tuple[Transcript, StoredSession] | None = None
     for _, equals in groupby(ranked, key=lambda copy: copy.kind):
         opened = []
         for copy in equals:
@@ -79,7 +79,7 @@ def _read_original(copies: Sequence[Copy], databases: Databases) -> Reading:
     transcript = SOURCES[winner.root.source].annotate(transcript, siblings, databases)
     if drives := winner.root.drives:
         transcript = _with_wsl_paths(transcript, drives)
-    return Reading(transcript, winner, blocked)
+    return BestCopy(transcript, winner, blocked)
 
 
 def _with_wsl_paths(transcript: Transcript, drives: str) -> Transcript:

@@ -14,11 +14,11 @@ import msgspec
 from ..errors import Problem, StorageError, cause_of
 from ..index.folder import IndexFolder, TextIndexError
 from ..model import Session
-from ..sources.base import Copy
+from ..sources.base import StoredSession
 from ..system.locations import make_private_folder
 from ..system.locking import is_busy, primary_code, try_lock
-from .refresh import Progress, Refresh, Surveyor, refresh
-from .store import CatalogStore, Header, StaleCatalogError
+from .refresh import Progress, RefreshReport, Scanner, refresh
+from .store import CatalogHeader, CatalogStore, StaleCatalogError
 from .summarise import Exclusions
 
 Result = TypeVar("Result")
@@ -31,7 +31,7 @@ class Catalog:
         self.problems: list[Problem] = []
         self._store = CatalogStore(self._writable(folder))
         self._lock = threading.Lock()
-        self._loaded = Header("", 0, {})
+        self._loaded = CatalogHeader("", 0, {})
         self._sessions: dict[str, Session] = {}
 
     @property
@@ -42,9 +42,9 @@ class Catalog:
         """None keeps those in force, so that a typo in the config lets nothing in."""
         self._store.exclusions = exclusions or self._store.stored_exclusions()
 
-    def refresh(self, survey: Surveyor, wait_seconds: float, progress: Progress) -> Refresh:
-        def run() -> Refresh:
-            report = refresh(self._store, survey, wait_seconds, progress)
+    def refresh(self, scan: Scanner, wait_seconds: float, progress: Progress) -> RefreshReport:
+        def run() -> RefreshReport:
+            report = refresh(self._store, scan, wait_seconds, progress)
             with self._lock:
                 self._catch_up()  # Damage that only loading meets must be mended now too.
             return report
@@ -57,10 +57,10 @@ class Catalog:
                 raise StorageError("Another Hangar is indexing. Try again when it has finished.")
             self._store.discard()
 
-    def header(self) -> Header:
+    def header(self) -> CatalogHeader:
         return self._healing(self._store.header)
 
-    def load(self) -> tuple[Header, list[Session]]:
+    def load(self) -> tuple[CatalogHeader, list[Session]]:
         """Every session. Only those written since the last call come from the disk."""
         with self._lock:
             self._healing(self._catch_up)
@@ -69,7 +69,7 @@ class Catalog:
     def newest(self, count: int) -> list[Session]:
         return self._healing(lambda: self._store.newest_sessions(count))
 
-    def copies(self, session: Session) -> list[Copy]:
+    def copies(self, session: Session) -> list[StoredSession]:
         return self._healing(lambda: self._store.copies(session.key))
 
     def touched_files(self) -> list[tuple[int, str]]:

@@ -9,23 +9,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..sources.base import Copy, Findings
+from ..sources.base import RootScan, StoredSession
 from ..system.locations import make_private_file
 
 # A database can be written twice within one tick of the clock, and keep its size.
 _SETTLING_SECONDS = 5
 
 
-def fingerprint(all_findings: Sequence[Findings], kept: Sequence[Copy]) -> str | None:
+def fingerprint(root_scans: Sequence[RootScan], kept: Sequence[StoredSession]) -> str | None:
     """None where sizes and times cannot be relied on."""
     stamps: list[int] = []
     facts: list[object] = [kept]
-    for findings in all_findings:
-        if findings.problems:
+    for root_scan in root_scans:
+        if root_scan.problems:
             return None
-        stamps += [copy.stamp + copy.orphaned for copy in findings.copies]
-        facts += [findings.root, findings.landmarks]
-        for database in map(os.path.realpath, findings.databases):
+        stamps += [copy.stamp + copy.orphaned for copy in root_scan.copies]
+        facts += [root_scan.root, root_scan.landmarks]
+        for database in map(os.path.realpath, root_scan.databases):
             for path in (database, f"{database}-wal"):
                 try:
                     status = os.stat(path)

@@ -15,19 +15,19 @@ from msgspec.structs import replace
 from ..errors import Problem
 from ..index.folder import IndexFolder
 from ..model import Session
-from ..sources.base import Copy
+from ..sources.base import StoredSession
 from ..system.locking import try_lock
 from .fingerprint import LastFingerprint
-from .scan import Survey, stamps_of
-from .store import NO_STAMP, CatalogStore, Entry, Header, Update
-from .summarise import Digest, Job
+from .scan import Scan, stamps_of
+from .store import NO_STAMP, CatalogEntry, CatalogHeader, CatalogStore, Update
+from .summarise import ReadJob, Summary
 
 if TYPE_CHECKING:
     from ..index.text_index import TextWriter
 
 Progress = Callable[[int, int], None]
 """Called with the number of sessions read and the number to read. Raise from it to stop."""
-Surveyor = Callable[[str], Survey]
+Scanner = Callable[[str], Scan]
 """Called with the last fingerprint, if there is one."""
 
 _SECONDS_BETWEEN_WRITES = 0.3
@@ -35,7 +35,7 @@ _SECONDS_BETWEEN_COMMITS = 20
 
 
 @dataclass
-class Refresh:
+class RefreshReport:
     """What one refresh did."""
 
     read: int = 0
@@ -44,16 +44,16 @@ class Refresh:
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """With Hangar's own files."""
-    found: Survey | None = None
+    found: Scan | None = None
     postponed: bool = False
     """Another process was refreshing, so the catalog may be behind."""
 
 
 @dataclass
 class _Plan:
-    to_read: list[Job] = field(default_factory=list)
-    vanished: list[Entry] = field(default_factory=list)
-    flipped: list[Entry] = field(default_factory=list)
+    to_read: list[ReadJob] = field(default_factory=list)
+    vanished: list[CatalogEntry] = field(default_factory=list)
+    flipped: list[CatalogEntry] = field(default_factory=list)
     """Unchanged sessions that went out of reach, or came back."""
 
     def __bool__(self) -> bool:
@@ -61,15 +61,15 @@ class _Plan:
 
 
 def refresh(
-    store: CatalogStore, survey: Surveyor, wait_seconds: float, progress: Progress
-) -> Refresh:
+    store: CatalogStore, scan: Scanner, wait_seconds: float, progress: Progress
+) -> RefreshReport:
     header = store.header()
     last = LastFingerprint(store.folder, header.generation, header.revision)
     is_text_whole = _text_revision(store, header) >= header.revision
     known = last.read() if is_text_whole else ""
-    found = survey(known)
+    found = scan(known)
     if found.fingerprint == known:
-        return Refresh(found=found)
+        return RefreshReport(found=found)
     work = _Refresher(store, found)
     if not work.plan and found.roots == header.roots and is_text_whole:
         if found.fingerprint and not found.problems:
@@ -79,7 +79,7 @@ def refresh(
         if locked:
             now = store.header()
             if now != header:
-                found = survey("")
+                found = scan("")
             # A refresh was killed, or the index was discarded.
             is_text_behind = (indexed := _text_revision(store, now)) < now.revision
             if is_text_behind:
@@ -91,14 +91,14 @@ def refresh(
     return work.report
 
 
-def _text_revision(store: CatalogStore, header: Header) -> int:
+def _text_revision(store: CatalogStore, header: CatalogHeader) -> int:
     return IndexFolder(store.folder, header.generation).revision()
 
 
 class _Refresher:
-    def __init__(self, store: CatalogStore, found: Survey) -> None:
+    def __init__(self, store: CatalogStore, found: Scan) -> None:
         self.found = found
-        self.report = Refresh(problems=list(found.problems), found=found)
+        self.report = RefreshReport(problems=list(found.problems), found=found)
         self._store = store
         self._entries = {entry.id: entry for entry in store.entries()}
         self._scanned = {root.path for root in found.roots}
@@ -110,7 +110,7 @@ class _Refresher:
         new_keys = itertools.count(max((e.key for e in self._entries.values()), default=0) + 1)
         for session_id, copies in self.found.copies.items():
             if session_id not in self._entries:
-                plan.to_read.append(Job(next(new_keys), copies, self._store.exclusions))
+                plan.to_read.append(ReadJob(next(new_keys), copies, self._store.exclusions))
         for entry in self._entries.values():
             copies = self.found.copies.get(entry.id, [])
             if not copies and entry.root not in self._scanned:
@@ -120,7 +120,7 @@ class _Refresher:
             reachable = certain or self.found.has_log(entry.id)
             changed = file_stamp != entry.file_stamp or (certain and row_stamp != entry.row_stamp)
             if reachable and changed and copies:
-                plan.to_read.append(Job(entry.key, copies, self._store.exclusions))
+                plan.to_read.append(ReadJob(entry.key, copies, self._store.exclusions))
             elif reachable and changed:
                 plan.vanished.append(entry)
             elif reachable != entry.reachable:
@@ -147,17 +147,17 @@ class _Refresher:
             text.commit(self._store.header().revision)
 
     def _read(self, updates: list[Update], text: TextWriter, progress: Progress) -> None:
-        from .workers import digest_in_batches
+        from .workers import summarise_in_batches
 
         total = len(self.plan.to_read)
         progress(0, total)
         written_at, committed_at = 0.0, time.monotonic()
-        for batch in digest_in_batches(self.plan.to_read):
-            for digest in batch:
-                if update := self._update_for(digest):
+        for batch in summarise_in_batches(self.plan.to_read):
+            for summary in batch:
+                if update := self._update_for(summary):
                     updates.append(update)
                     if update.session:
-                        text.replace(update.session, digest.passages)
+                        text.replace(update.session, summary.passages)
             self.report.read += len(batch)
             if updates and time.monotonic() - written_at > _SECONDS_BETWEEN_WRITES:
                 self._store.write(updates)
@@ -168,16 +168,18 @@ class _Refresher:
                     committed_at = written_at
                 progress(self.report.read, total)
 
-    def _update_for(self, digest: Digest) -> Update | None:
-        session = digest.session
+    def _update_for(self, summary: Summary) -> Update | None:
+        session = summary.session
         copies = self.found.copies[session.id]
         known = self._entries.get(session.id)
         self.report.problems.extend(session.problems)
-        if digest.blocked:
+        if summary.blocked:
             # No stamp, so that it is tried again. Until then it stays as it was last seen.
-            retry = Entry(session.key, session.id, session.root, NO_STAMP, 0, reachable=False)
+            retry = CatalogEntry(
+                session.key, session.id, session.root, NO_STAMP, 0, reachable=False
+            )
             if known is None:
-                return Update(retry, session, copies, digest.files)
+                return Update(retry, session, copies, summary.files)
             return Update(retry) if retry != known else None
         stamps = stamps_of(copies)
         if known and not session.turns and session.state != "excluded":
@@ -185,10 +187,12 @@ class _Refresher:
             if before and before.turns:
                 return self._lost(known, copies, stamps)
         reachable = session.has_log or session.root in self._complete
-        entry = Entry(session.key, session.id, session.root, *stamps, reachable)
-        return Update(entry, session, copies, digest.files)
+        entry = CatalogEntry(session.key, session.id, session.root, *stamps, reachable)
+        return Update(entry, session, copies, summary.files)
 
-    def _lost(self, entry: Entry, copies: list[Copy], stamps: tuple[int, int]) -> Update:
+    def _lost(
+        self, entry: CatalogEntry, copies: list[StoredSession], stamps: tuple[int, int]
+    ) -> Update:
         """A session with nothing left to read keeps its facts, but none of its text."""
         before = self._store.stored_session(entry.key)
         entry = entry._replace(file_stamp=stamps[0], row_stamp=stamps[1], reachable=True)

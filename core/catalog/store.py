@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from ..index.folder import IndexFolder, discard_all
 from ..model import Session
-from ..sources.base import Copy, Root
+from ..sources.base import Root, StoredSession
 from ..system.locations import make_private_file
 from ..system.locking import use_wal
 from ..system.sqlite import file_uri
@@ -51,7 +51,7 @@ class StaleCatalogError(Exception):
     """The catalog was made by another release, or with other settings."""
 
 
-class Entry(NamedTuple):
+class CatalogEntry(NamedTuple):
     """What a refresh needs to know to tell whether a session changed."""
 
     key: int
@@ -62,7 +62,7 @@ class Entry(NamedTuple):
     reachable: bool
 
 
-class Header(Struct, frozen=True):
+class CatalogHeader(Struct, frozen=True):
     generation: str
     """Differs after each start from nothing."""
     revision: int
@@ -72,10 +72,10 @@ class Header(Struct, frozen=True):
 
 
 class Update(Struct, frozen=True):
-    entry: Entry
+    entry: CatalogEntry
     session: Session | None = None
     """None leaves the stored session as it is."""
-    copies: list[Copy] = []
+    copies: list[StoredSession] = []
     files: Files = Files()
 
 
@@ -94,16 +94,16 @@ class CatalogStore:
         except (sqlite3.Error, msgspec.DecodeError, TypeError):
             return Exclusions()
 
-    def header(self) -> Header:
+    def header(self) -> CatalogHeader:
         with self._connect() as database:
             row = database.execute("SELECT generation, revision, roots FROM header").fetchone()
         roots = msgspec.msgpack.decode(row[2], type=list[tuple[Root, RootStatus]])
-        return Header(row[0], row[1], dict(roots))
+        return CatalogHeader(row[0], row[1], dict(roots))
 
-    def entries(self) -> list[Entry]:
-        columns = ", ".join(Entry._fields)
+    def entries(self) -> list[CatalogEntry]:
+        columns = ", ".join(CatalogEntry._fields)
         with self._connect() as database:
-            return list(map(Entry._make, database.execute(f"SELECT {columns} FROM entries")))
+            return list(map(CatalogEntry._make, database.execute(f"SELECT {columns} FROM entries")))
 
     def sessions(self, after_revision: int = 0) -> list[Session]:
         return self._sessions("WHERE revision > ?", after_revision)
@@ -117,10 +117,10 @@ class CatalogStore:
             row = database.execute("SELECT record FROM sessions WHERE key = ?", (key,)).fetchone()
         return _SESSION_DECODER.decode(row[0]) if row else None
 
-    def copies(self, key: int) -> list[Copy]:
+    def copies(self, key: int) -> list[StoredSession]:
         with self._connect() as database:
             row = database.execute("SELECT copies FROM details WHERE key = ?", (key,)).fetchone()
-        return msgspec.msgpack.decode(row[0], type=list[Copy]) if row else []
+        return msgspec.msgpack.decode(row[0], type=list[StoredSession]) if row else []
 
     def files(self, column: Literal["touched", "edited"]) -> list[tuple[int, str]]:
         with self._connect() as database:

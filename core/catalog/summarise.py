@@ -12,14 +12,14 @@ from msgspec.structs import replace
 from ..errors import Problem
 from ..index.passages import Passage, passages_of
 from ..model import Checkpoint, Session, Transcript
-from ..sources.base import Copy, Kind
+from ..sources.base import StoredKind, StoredSession
 from ..sources.registry import SOURCES, short_id
 from ..system.globs import FolderGlob
 from ..system.paths import located
 from ..system.sqlite import Databases
 from ..text.cleaning import one_line, shorten
 from ..text.redaction import make_safe
-from .best_copy import Reading, read_best
+from .best_copy import BestCopy, read_best
 from .scan import stamps_of
 
 _LINE_LENGTH = 300
@@ -37,9 +37,9 @@ class Exclusions(Struct, frozen=True):
         return bool(folder) and any(glob.matches(folder or "") for glob in globs)
 
 
-class Job(Struct, frozen=True, array_like=True):
+class ReadJob(Struct, frozen=True, array_like=True):
     key: int
-    copies: list[Copy]
+    copies: list[StoredSession]
     exclusions: Exclusions
 
 
@@ -51,26 +51,26 @@ class Files(Struct, frozen=True, array_like=True):
     """Once for each edit."""
 
 
-class Digest(Struct, frozen=True, array_like=True):
+class Summary(Struct, frozen=True, array_like=True):
     session: Session
     blocked: bool
     passages: list[Passage] = []
     files: Files = Files()
 
 
-def digest_all(jobs: Iterable[Job]) -> list[Digest]:
+def summarise_all(jobs: Iterable[ReadJob]) -> list[Summary]:
     with Databases() as databases:
-        return [_digest(job, read_best(job.copies, databases)) for job in jobs]
+        return [_summarise(job, read_best(job.copies, databases)) for job in jobs]
 
 
-def _digest(job: Job, reading: Reading) -> Digest:
+def _summarise(job: ReadJob, reading: BestCopy) -> Summary:
     copy = reading.copy
     if reading.transcript.is_subagent or job.exclusions.cover(reading.transcript.folder):
         stub = Session(copy.id, "", copy.root.source, copy.root.path, 0, 0, job.key)
-        return Digest(replace(stub, state="excluded"), reading.blocked)
+        return Summary(replace(stub, state="excluded"), reading.blocked)
     transcript = reading.transcript
-    return Digest(
-        _summarise(job, reading), reading.blocked, passages_of(transcript), _files(transcript)
+    return Summary(
+        _session(job, reading), reading.blocked, passages_of(transcript), _files(transcript)
     )
 
 
@@ -86,15 +86,15 @@ def _files(transcript: Transcript) -> Files:
     return Files(make_safe("\n".join(touched)), make_safe("\n".join(edited)))
 
 
-def _summarise(job: Job, reading: Reading) -> Session:
+def _session(job: ReadJob, reading: BestCopy) -> Session:
     transcript, copy = reading.transcript, reading.copy
     prompts = transcript.prompts
     checkpoint = transcript.checkpoints[-1] if transcript.checkpoints else Checkpoint()
     has_log = any(each.is_log for each in job.copies)
     updated_at = transcript.updated_at or transcript.created_at or copy.modified
-    originals = [each for each in job.copies if each.kind is not Kind.KEPT]
+    originals = [each for each in job.copies if each.kind is not StoredKind.KEPT]
     source = SOURCES.get(copy.root.source)
-    is_local = copy.root.is_local and copy.kind is not Kind.KEPT
+    is_local = copy.root.is_local and copy.kind is not StoredKind.KEPT
     is_lost = copy.orphaned and not has_log
     return Session(
         id=copy.id,
@@ -105,7 +105,7 @@ def _summarise(job: Job, reading: Reading) -> Session:
         updated_at=updated_at,
         key=job.key,
         name=_line(transcript.title),
-        state="kept" if copy.kind is Kind.KEPT else "missing" if is_lost else "ok",
+        state="kept" if copy.kind is StoredKind.KEPT else "missing" if is_lost else "ok",
         version=sum(stamps_of(originals)),
         live=bool(source and is_local and source.is_live(copy.root.path, copy.id)),
         has_log=has_log,
@@ -122,13 +122,13 @@ def _summarise(job: Job, reading: Reading) -> Session:
         output_tokens=transcript.output_tokens,
         link=transcript.link,
         origin=_line(transcript.origin),
-        opening=_opening(transcript),
+        first_turn_hash=_first_turn_hash(transcript),
         window=_line(transcript.window),
         problems=tuple(Problem(each.path, make_safe(each.cause)) for each in transcript.problems),
     )
 
 
-def _opening(transcript: Transcript) -> int:
+def _first_turn_hash(transcript: Transcript) -> int:
     if not transcript.messages:
         return 0
     turn = (

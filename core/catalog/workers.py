@@ -20,7 +20,7 @@ from typing import IO
 
 import msgspec
 
-from .summarise import Digest, Job, digest_all
+from .summarise import ReadJob, Summary, summarise_all
 
 _BATCH_SIZE = 40
 _JOBS_PER_WORKER = 200
@@ -28,21 +28,21 @@ _MAX_WORKERS = 4
 _LENGTH_BYTES = 8
 
 
-def digest_in_batches(jobs: Sequence[Job]) -> Iterator[list[Digest]]:
+def summarise_in_batches(jobs: Sequence[ReadJob]) -> Iterator[list[Summary]]:
     """Digests in the order of the jobs. Only a few batches are ever held in memory."""
     batches = [jobs[start : start + _BATCH_SIZE] for start in range(0, len(jobs), _BATCH_SIZE)]
     count = min(len(jobs) // _JOBS_PER_WORKER, os.cpu_count() or 1, _MAX_WORKERS)
     if not count:
-        yield from map(digest_all, batches)
+        yield from map(summarise_all, batches)
         return
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
-    def run(batch: Sequence[Job]) -> list[Digest]:
+    def run(batch: Sequence[ReadJob]) -> list[Summary]:
         worker = idle.get()
         try:
             return _ask(worker, batch)
         except (OSError, EOFError):  # The worker died; the work still has to be done.
-            return digest_all(batch)
+            return summarise_all(batch)
         finally:
             idle.put(worker)
 
@@ -52,7 +52,7 @@ def digest_in_batches(jobs: Sequence[Job]) -> Iterator[list[Digest]]:
             stack.callback(_stop, worker)
             idle.put(worker)
         threads = stack.enter_context(ThreadPoolExecutor(count))
-        pending: deque[Future[list[Digest]]] = deque()
+        pending: deque[Future[list[Summary]]] = deque()
         for batch in batches:
             pending.append(threads.submit(run, batch))
             if len(pending) > 2 * count:
@@ -73,10 +73,10 @@ def _stop(worker: subprocess.Popen[bytes]) -> None:
         worker.communicate()
 
 
-def _ask(worker: subprocess.Popen[bytes], batch: Sequence[Job]) -> list[Digest]:
+def _ask(worker: subprocess.Popen[bytes], batch: Sequence[ReadJob]) -> list[Summary]:
     assert worker.stdin and worker.stdout
     _send(worker.stdin, batch)
-    return msgspec.msgpack.decode(_receive(worker.stdout), type=list[Digest])
+    return msgspec.msgpack.decode(_receive(worker.stdout), type=list[Summary])
 
 
 def _send(pipe: IO[bytes], value: object) -> None:
@@ -101,8 +101,8 @@ def _serve() -> None:
         os.nice(5)  # The list should stay smooth while it fills.
     with suppress(EOFError, BrokenPipeError):
         while True:
-            jobs = msgspec.msgpack.decode(_receive(sys.stdin.buffer), type=list[Job])
-            _send(sys.stdout.buffer, digest_all(jobs))
+            jobs = msgspec.msgpack.decode(_receive(sys.stdin.buffer), type=list[ReadJob])
+            _send(sys.stdout.buffer, summarise_all(jobs))
 
 
 if __name__ == "__main__":

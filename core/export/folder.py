@@ -33,7 +33,7 @@ class Exported(Struct, omit_defaults=True):
     """By format, its start and length in the combined file."""
 
 
-class Record(Struct):
+class ExportRecord(Struct):
     version: int = RECORD_VERSION
     files: dict[str, str] = {}
     """The SHA-256 of each file that Hangar wrote."""
@@ -108,7 +108,7 @@ class ExportFolder:
 
     def save(self) -> None:
         encoded = msgspec.json.encode(self.record)
-        if encoded != self._saved and self.record != Record():
+        if encoded != self._saved and self.record != ExportRecord():
             write_atomically(self.path / RECORD_NAME, encoded)
             self._saved = encoded
 
@@ -118,12 +118,12 @@ class ExportFolder:
         with (self.path / name).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
-    def _decode(self, content: bytes) -> Record:
+    def _decode(self, content: bytes) -> ExportRecord:
         try:
             if msgspec.json.decode(content, type=_Versioned).version > RECORD_VERSION:
                 raise StorageError(
                     f"{self.path}: exported by a newer release of Hangar; upgrade it."
                 )
-            return msgspec.json.decode(content, type=Record)
+            return msgspec.json.decode(content, type=ExportRecord)
         except (msgspec.DecodeError, UnicodeError):
-            return Record()  # Then no file here is known to be Hangar's, and none is removed.
+            return ExportRecord()  # Then no file here is known to be Hangar's, and none is removed.

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from ..catalog.best_copy import read_best
 from ..errors import HangarError
 from ..model import Session, rewrite_text
-from ..sources.base import Kind
+from ..sources.base import StoredKind
 from ..sources.registry import short_id
 from ..system.sqlite import Databases
 from ..text.cleaning import counted, sanitise
 from ..workspaces import kept
 from ..workspaces.changes import Editor
-from ..workspaces.snapshot import Filing, read_filing
+from ..workspaces.snapshot import WorkspaceSnapshot, read_snapshot
 
 if TYPE_CHECKING:
     from ..hangar import Hangar
@@ -30,13 +30,13 @@ class OnlyCopyError(HangarError):
         self.sessions = sessions
 
 
-class Keeper:
+class KeptSync:
     def __init__(self, hangar: Hangar) -> None:
         self._hangar = hangar
 
     def after_change(self) -> None:
         """Copy what is new or has changed in the workspaces that keep."""
-        if not any(each.keep for each in self._hangar.workspaces.filing().workspaces):
+        if not any(each.keep for each in self._hangar.workspaces.snapshot().workspaces):
             return
         library, database = self._hangar.library(), self._hangar.workspaces.database
         with database.reading() as connection:
@@ -56,24 +56,24 @@ class Keeper:
         stored = kept.kept_versions(editor.database).keys()
         if not stored:
             return
-        before, filing = self._hangar.library(), read_filing(editor.database)
-        after = self._hangar.library_as_if(filing)
+        before, snapshot = self._hangar.library(), read_snapshot(editor.database)
+        after = self._hangar.library_as_if(snapshot)
         unwanted = stored - {session.id for session in after.to_keep()}
         doomed = [session for session in before.to_keep() if session.id in unwanted]
-        doomed += self._unlisted(unwanted - {session.id for session in doomed}, filing)
+        doomed += self._unlisted(unwanted - {session.id for session in doomed}, snapshot)
         if not doomed:
             return
-        found = self._hangar.survey()
+        found = self._hangar.scan()
         only = [each for each in doomed if each.state == "kept" or not found.has_log(each.id)]
         if not {session.id for session in only}.issubset(consented):
             raise OnlyCopyError(only)
         for session in doomed:
             editor.remove("kept_copies", session_id=session.id)
 
-    def _unlisted(self, ids: set[str], filing: Filing) -> list[Session]:
+    def _unlisted(self, ids: set[str], snapshot: WorkspaceSnapshot) -> list[Session]:
         """Sessions that are excluded or turned off, once nothing could still want their copies."""
         workspaces = self._hangar.workspaces
-        released = workspaces.filing().might_keep(ids) - filing.might_keep(ids)
+        released = workspaces.snapshot().might_keep(ids) - snapshot.might_keep(ids)
         return [
             Session(c.id, short_id(c.root.source, c.id), c.root.source, c.root.path, 0, 0)
             for c in kept.kept_copies(workspaces.database)
@@ -85,7 +85,7 @@ class Keeper:
         with Databases() as databases:
             for session in sessions:
                 copies = self._hangar.catalog.copies(session)
-                if originals := [copy for copy in copies if copy.kind is not Kind.KEPT]:
+                if originals := [copy for copy in copies if copy.kind is not StoredKind.KEPT]:
                     readings.append((session, read_best(originals, databases)))
         if readable := [(session, each) for session, each in readings if not each.blocked]:
             with self._hangar.workspaces.database.writing() as connection:

@@ -8,18 +8,18 @@ import msgspec
 from msgspec import Struct
 
 from ..system.locations import Locations, make_private_folder, write_atomically
-from .library import Library, Shelf, View
+from .library import BuiltinView, Library, View
 from .ordering import Order
 
 
 class LastView(Struct, frozen=True):
-    view: str | int = Shelf.ALL.name
-    """A shelf's name, or a workspace's id."""
+    view: str | int = BuiltinView.ALL.name
+    """A view's name, or a workspace's id."""
     order: Order = "recent"
 
     @classmethod
     def of(cls, view: View, order: Order) -> LastView:
-        return cls(view.name if isinstance(view, Shelf) else view.id, order)
+        return cls(view.name if isinstance(view, BuiltinView) else view.id, order)
 
     @classmethod
     def load(cls, locations: Locations) -> LastView:
@@ -34,5 +34,5 @@ class LastView(Struct, frozen=True):
             write_atomically(locations.last_view_file, msgspec.json.encode(self))
 
     def view_in(self, library: Library) -> View:
-        views: list[View] = [*library.shelves, *library.workspaces]
-        return next((each for each in views if self.of(each, self.order) == self), Shelf.ALL)
+        views: list[View] = [*library.builtin_views, *library.workspaces]
+        return next((each for each in views if self.of(each, self.order) == self), BuiltinView.ALL)

@@ -1,4 +1,4 @@
-"""The sessions and the user's filing of them, joined: an unchanging picture to show and query."""
+"""The sessions and the user's workspaces, joined: an unchanging picture to show and query."""
 
 from __future__ import annotations
 
@@ -21,11 +21,17 @@ from ..text.highlight import Highlighter
 from ..text.times import DAY
 from ..text.words import words
 from ..workspaces.rules import Rule, rule_book
-from ..workspaces.snapshot import Assignment, Filing, Workspace, name_key, no_such_workspace
+from ..workspaces.snapshot import (
+    Assignment,
+    Workspace,
+    WorkspaceSnapshot,
+    name_key,
+    no_such_workspace,
+)
 from .ids import find_session
 
 
-class Shelf(Enum):
+class BuiltinView(Enum):
     """The views that are not workspaces."""
 
     ALL = "All"
@@ -34,14 +40,14 @@ class Shelf(Enum):
     HERE = "This folder"
 
 
-View = Shelf | Workspace
+View = BuiltinView | Workspace
 
 
 def view_name(view: View) -> str:
-    return view.value if isinstance(view, Shelf) else view.name
+    return view.value if isinstance(view, BuiltinView) else view.name
 
 
-class Surroundings(Struct, frozen=True):
+class MachineState(Struct, frozen=True):
     """What is true of this machine and this process."""
 
     roots: Mapping[Root, RootStatus] = {}
@@ -58,24 +64,24 @@ class Library:
     def __init__(
         self,
         catalogued: Iterable[Session] = (),
-        filing: Filing | None = None,
-        surroundings: Surroundings | None = None,
+        snapshot: WorkspaceSnapshot | None = None,
+        machine: MachineState | None = None,
     ) -> None:
-        self._filing = filing = filing or Filing()
-        self._around = around = surroundings or Surroundings()
-        self._rule_book = rule_book(filing.rules, around.home)
-        self.workspaces = filing.workspaces
+        self._snapshot = snapshot = snapshot or WorkspaceSnapshot()
+        self._machine = machine = machine or MachineState()
+        self._rule_book = rule_book(snapshot.rules, machine.home)
+        self.workspaces = snapshot.workspaces
         self._names = {workspace.id: workspace.name for workspace in self.workspaces}
         self._places = {workspace.id: place for place, workspace in enumerate(self.workspaces)}
         self._assigned: dict[str, list[Assignment]] = {}
-        for assignment in filing.assignments:
+        for assignment in snapshot.assignments:
             self._assigned.setdefault(assignment.session_id, []).append(assignment)
         known = {session.id: session for session in catalogued}
         for session_id in self._assigned.keys() - known.keys():
             known[session_id] = self._remembered(self._assigned[session_id][0])
         joined = (self._filed(self._as_it_stands(session)) for session in known.values())
         self.by_id = {session.id: session for session in joined if not self._is_hidden(session)}
-        for label in filing.labels:
+        for label in snapshot.labels:
             if session := self.by_id.get(label.session_id):
                 named = {"name": label.title or session.name, "is_retitled": bool(label.title)}
                 self.by_id[session.id] = replace(session, note=label.note, **named)
@@ -83,19 +89,19 @@ class Library:
         """Newest first, with those that no view lists."""
 
     @property
-    def was_surveyed(self) -> bool:
+    def was_scanned(self) -> bool:
         """False while the cache is being built from nothing."""
-        return bool(self._around.roots)
+        return bool(self._machine.roots)
 
     @property
-    def shelves(self) -> list[Shelf]:
-        return [shelf for shelf in Shelf if shelf is not Shelf.HERE or self.listed(shelf)]
+    def builtin_views(self) -> list[BuiltinView]:
+        return [view for view in BuiltinView if view is not BuiltinView.HERE or self.listed(view)]
 
     def listed(self, view: View) -> list[Session]:
-        return self._views.get(view if isinstance(view, Shelf) else view.name, [])
+        return self._views.get(view if isinstance(view, BuiltinView) else view.name, [])
 
     def live(self) -> list[Session]:
-        return [self.by_id[each] for each in self._around.live if each in self.by_id]
+        return [self.by_id[each] for each in self._machine.live if each in self.by_id]
 
     def to_keep(self) -> list[Session]:
         """The sessions of the workspaces that keep copies."""
@@ -104,11 +110,15 @@ class Library:
 
     def missing(self, workspace: Workspace | None = None) -> list[Session]:
         """What a prune would remove."""
-        return [each for each in self.listed(workspace or Shelf.MISSING) if each.state == "missing"]
+        return [
+            each
+            for each in self.listed(workspace or BuiltinView.MISSING)
+            if each.state == "missing"
+        ]
 
     def rules(self, view: View) -> list[Rule]:
         workspace_id = view.id if isinstance(view, Workspace) else None
-        return [rule for rule in self._filing.rules if rule.workspace_id == workspace_id]
+        return [rule for rule in self._snapshot.rules if rule.workspace_id == workspace_id]
 
     def reasons(self, session: Session) -> dict[str, str]:
         """Why the session is in each of its workspaces."""
@@ -147,25 +157,25 @@ class Library:
     def _labels(self) -> Iterable[tuple[str, list[Session]]]:
         for workspace in self.workspaces:
             yield workspace.name, self.listed(workspace)
-        for label in self._filing.labels:
+        for label in self._snapshot.labels:
             if label.session_id in self.by_id:
                 yield f"{label.title}\n{label.note}", [self.by_id[label.session_id]]
 
     @cached_property
-    def _views(self) -> dict[Shelf | str, list[Session]]:
+    def _views(self) -> dict[BuiltinView | str, list[Session]]:
         present = [each for each in self.sessions if each.turns and each.state != "missing"]
-        here = self._around.here
+        here = self._machine.here
         folders = {each.folder for each in present} if here else set()
         nearby = {folder for folder in folders if here and folder and is_inside(folder, here)}
-        views: dict[Shelf | str, list[Session]] = {
-            Shelf.HERE: [each for each in present if each.folder in nearby] if nearby else [],
-            Shelf.ALL: present,
-            Shelf.UNASSIGNED: [each for each in present if not each.workspaces],
-            Shelf.MISSING: [
+        views: dict[BuiltinView | str, list[Session]] = {
+            BuiltinView.HERE: [each for each in present if each.folder in nearby] if nearby else [],
+            BuiltinView.ALL: present,
+            BuiltinView.UNASSIGNED: [each for each in present if not each.workspaces],
+            BuiltinView.MISSING: [
                 each
                 for each in self.sessions
                 if each.state == "missing"
-                and (each.workspaces or (each.turns and each.id not in self._filing.dismissed))
+                and (each.workspaces or (each.turns and each.id not in self._snapshot.dismissed))
             ],
         }
         for session in self.sessions:
@@ -177,20 +187,20 @@ class Library:
         """With what has changed around it since it was catalogued."""
         if not session.key:
             return session
-        if session.state == "kept" and session.id not in self._filing.kept:
+        if session.state == "kept" and session.id not in self._snapshot.kept:
             return replace(session, state="unreachable")
-        if session.root not in self._around.current_roots:
+        if session.root not in self._machine.current_roots:
             session = session.out_of_reach()
         if session.state == "unreachable":
-            was_pruned = session.id in self._filing.dismissed and not session.has_log
+            was_pruned = session.id in self._snapshot.dismissed and not session.has_log
             return replace(session, state="missing") if was_pruned else session
-        if session.live != (session.id in self._around.live):
+        if session.live != (session.id in self._machine.live):
             return replace(session, live=not session.live)
         return session
 
     def _filed(self, session: Session) -> Session:
         assignments = self._assigned.get(session.id, [])
-        rules = self._rules_for(session) if session.turns and self._filing.rules else ()
+        rules = self._rules_for(session) if session.turns and self._snapshot.rules else ()
         if not assignments and not rules:
             return session
         if session.state == "ok" and not session.turns and assignments[0].seen:
@@ -202,9 +212,9 @@ class Library:
         return replace(session, workspaces=tuple([self._names[each] for each in ordered]))
 
     def _rules_for(self, session: Session) -> list[Rule]:
-        if session.state == "missing" and session.id in self._filing.dismissed:
+        if session.state == "missing" and session.id in self._snapshot.dismissed:
             return []
-        matching, removals = self._rule_book.matching(session), self._filing.removals
+        matching, removals = self._rule_book.matching(session), self._snapshot.removals
         return [rule for rule in matching if (rule.workspace_id, session.id) not in removals]
 
     def _remembered(self, assignment: Assignment) -> Session:
@@ -223,18 +233,18 @@ class Library:
     def _state_of_absent(self, assignment: Assignment) -> State:
         if not assignment.seen and time.time() - assignment.assigned_at < DAY:
             return "ok"
-        was_read = was_read_in_full(self._around.roots, assignment.source, assignment.root)
+        was_read = was_read_in_full(self._machine.roots, assignment.source, assignment.root)
         return "missing" if was_read else "unreachable"
 
     def _is_hidden(self, session: Session) -> bool:
-        if session.state == "excluded" or session.source in self._around.turned_off:
+        if session.state == "excluded" or session.source in self._machine.turned_off:
             return True
         if session.workspaces:
             return False
-        if session.root not in self._around.current_roots:
+        if session.root not in self._machine.current_roots:
             return True
         is_gone = session.state == "missing" and not session.has_text
-        return is_gone and (not session.turns or session.id in self._filing.dismissed)
+        return is_gone and (not session.turns or session.id in self._snapshot.dismissed)
 
 
 def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:

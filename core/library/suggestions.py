@@ -15,7 +15,7 @@ from ..system.paths import comparable, is_inside
 from ..text.cleaning import counted, fold
 from ..workspaces.rules import Rule, RuleBook
 from ..workspaces.snapshot import name_key
-from .library import Library, Shelf
+from .library import BuiltinView, Library
 
 _MOST_SUGGESTIONS = 12
 _FEWEST_SESSIONS = 2
@@ -35,7 +35,7 @@ class Suggestion(Struct, frozen=True):
 
 def suggest(library: Library, home: Path) -> list[Suggestion]:
     """For the sessions that are in no workspace yet, largest first."""
-    loose = library.listed(Shelf.UNASSIGNED)
+    loose = library.listed(BuiltinView.UNASSIGNED)
     proposals: dict[str, tuple[str, dict[Rule, None]]] = {}
     for name, rule in [*_by_owner(loose), *_by_folder(loose, home)]:
         proposals.setdefault(name_key(name), (name, {}))[1][rule] = None

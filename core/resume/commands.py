@@ -13,7 +13,7 @@ from msgspec import Struct
 from ..errors import HangarError
 from ..hangar import Hangar
 from ..model import Session
-from ..sources.base import Pointer
+from ..sources.base import ClipboardText
 from ..sources.registry import SOURCES
 from ..system.shells import shell_line, users_shell
 from ..views.wording import source_label
@@ -21,7 +21,7 @@ from ..views.wording import source_label
 _PLAIN_ID = re.compile(r"\w[\w.-]*")
 
 
-class Resumption(Struct, frozen=True):
+class ResumeCommand(Struct, frozen=True):
     arguments: list[str]
     folder: str | None
     """None to stay in the current one."""
@@ -32,18 +32,18 @@ class Resumption(Struct, frozen=True):
     warnings: list[str]
 
 
-def pointer(hangar: Hangar, session: Session) -> Pointer:
+def pointer(hangar: Hangar, session: Session) -> ClipboardText:
     """What to put on the clipboard to get back to a session. It touches no file."""
     source = SOURCES.get(session.source)
     if source is None:
-        return Pointer(session.id, "id", "the session's id")
-    if own := source.pointer(session):
+        return ClipboardText(session.id, "id", "the session's id")
+    if own := source.clipboard_text(session):
         return own
     arguments = _arguments(hangar.config.resume.get(source.name) or source.resume_command, session)
-    return Pointer(_line(hangar, arguments, session.folder), "command", "the command")
+    return ClipboardText(_line(hangar, arguments, session.folder), "command", "the command")
 
 
-def resumption(hangar: Hangar, session: Session) -> Resumption:
+def resumption(hangar: Hangar, session: Session) -> ResumeCommand:
     """Raises HangarError, with the reason, for a session that must not be launched."""
     source = SOURCES.get(session.source)
     # Older releases of Copilot CLI would silently start a blank session under its id.
@@ -74,7 +74,9 @@ def resumption(hangar: Hangar, session: Session) -> Resumption:
     if folder and not (Path(folder).is_absolute() and os.path.isdir(folder)):
         warnings.append(f"Its folder {folder} is gone, so it resumes from the current one.")
         folder = None
-    return Resumption(arguments, folder, _line(hangar, arguments, folder), not needs_link, warnings)
+    return ResumeCommand(
+        arguments, folder, _line(hangar, arguments, folder), not needs_link, warnings
+    )
 
 
 def _line(hangar: Hangar, arguments: list[str], folder: str | None) -> str:

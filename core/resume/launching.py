@@ -13,7 +13,7 @@ from ..errors import HangarError, cause_of
 from ..hangar import Hangar
 from ..model import Session
 from ..text.cleaning import one_line, shorten
-from .commands import Resumption, resumption
+from .commands import ResumeCommand, resumption
 
 REOPENED = 4
 _OPENER_SECONDS = 3
@@ -31,7 +31,7 @@ class Reopened(Struct):
     warnings: list[str] = []
 
 
-def runnable(hangar: Hangar, way: Resumption) -> list[str]:
+def runnable(hangar: Hangar, way: ResumeCommand) -> list[str]:
     """The arguments, with the program's full path."""
     if hangar.is_demo:
         raise NotInstalledError("The demo's sessions are made up, so nothing was started.")

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from ..catalog.catalog import Catalog
 from ..index.folder import TextIndexError
-from ..library.library import Library, Shelf
+from ..library.library import BuiltinView, Library
 from ..model import Session
 from ..text.cleaning import fold, one_line, sanitise, shorten
 from ..text.highlight import Highlighter
@@ -57,7 +57,7 @@ class Finder:
     def prepare(self, library: Library) -> None:
         """Do now the work that would otherwise delay the first keystroke."""
         self._index_titles(library)
-        self._ranking(library.listed(Shelf.ALL)).prepare()
+        self._ranking(library.listed(BuiltinView.ALL)).prepare()
 
     def parse(self, text: str) -> Query:
         """A pasted line such as `rm -rf build` is plain text, if it was said in just that way."""

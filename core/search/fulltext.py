@@ -24,7 +24,7 @@ _TURNS_RANKED = 5000
 _WORDS_COMPARED = 60
 
 
-class Meaning(Struct):
+class TermQuery(Struct):
     """What one term of a query was taken to mean."""
 
     query: Query
@@ -39,12 +39,12 @@ class FullText:
     def __init__(self, sessions: tantivy.Searcher, turns: tantivy.Searcher) -> None:
         self.sessions, self.turns = sessions, turns
 
-    def interpret(self, term: Term, labelled: Collection[int], forgiving: bool) -> Meaning:
+    def interpret(self, term: Term, labelled: Collection[int], forgiving: bool) -> TermQuery:
         tokens = spellings.tokens(term.text)
         if not tokens:
-            return Meaning(Query.empty_query(), set(), {})
+            return TermQuery(Query.empty_query(), set(), {})
         if term.exact:
-            meaning = Meaning(_anywhere(tokens), {" ".join(tokens)}, dict.fromkeys(tokens, 1.0))
+            meaning = TermQuery(_anywhere(tokens), {" ".join(tokens)}, dict.fromkeys(tokens, 1.0))
         elif len(tokens) == 1:
             meaning = self._word(tokens[0], forgiving, is_known=bool(labelled))
         else:
@@ -59,7 +59,7 @@ class FullText:
         meaning.query = any_of(alternatives)
         return meaning
 
-    def scores(self, required: Sequence[Meaning]) -> dict[int, float]:
+    def scores(self, required: Sequence[TermQuery]) -> dict[int, float]:
         """The sessions that have every term, by key."""
         query = Query.boolean_query([(Occur.Must, meaning.query) for meaning in required])
         return top_scores(self.sessions, query, self.sessions.num_docs)
@@ -97,7 +97,7 @@ class FullText:
         document = self.turns.doc(address)
         return Exchange.from_stored(document["turn"][0], document["stored"][0].decode())
 
-    def _word(self, word: str, forgiving: bool, is_known: bool) -> Meaning:
+    def _word(self, word: str, forgiving: bool, is_known: bool) -> TermQuery:
         schema, queries = session_schema(), []
         weights: dict[str, float] = {}
         found = {word}
@@ -124,9 +124,9 @@ class FullText:
             in_title = Query.fuzzy_term_query(schema, "about", word, typos_allowed(word))
             queries.append(Query.const_score_query(in_title, _TYPO * _ABOUT_BOOST))
             weights, found = near | weights, found | near.keys()
-        return Meaning(any_of(queries), found, weights, forgiven=is_unknown)
+        return TermQuery(any_of(queries), found, weights, forgiven=is_unknown)
 
-    def _compound(self, tokens: list[str], forgiving: bool) -> Meaning:
+    def _compound(self, tokens: list[str], forgiving: bool) -> TermQuery:
         """A path, a `snake_case` name, a code, or a run of CJK letters: its words, in order."""
         queries = [_anywhere(tokens)]
         for field in ("text", "about"):
@@ -135,7 +135,7 @@ class FullText:
         weights = dict.fromkeys(
             [*tokens, *spellings.completions(self.sessions, "text", tokens[-1])], 1.0
         )
-        meaning = Meaning(any_of(queries), {" ".join(tokens)}, weights)
+        meaning = TermQuery(any_of(queries), {" ".join(tokens)}, weights)
         joined = self._word("".join(tokens), forgiving=False, is_known=True)
         if joined.weights:  # "e-mail" also finds "email", and "user_id" finds "userid".
             queries.append(joined.query)

@@ -33,7 +33,7 @@ _MAX_WORDS = 40
 _TURNS_IMAGINED = 50  # Keeps a tiny history from making every word look common.
 
 
-class Recollection(Struct, frozen=True):
+class RecallHit(Struct, frozen=True):
     session: Session
     score: float
     exchanges: list[Exchange]
@@ -71,7 +71,7 @@ def recall(
     limit: int,
     labelled: Callable[[str], Collection[int]],
     preference: Callable[[Session], float] = lambda session: 1.0,
-) -> tuple[list[Recollection], int]:
+) -> tuple[list[RecallHit], int]:
     """The best sessions, and how many had any of the words."""
     question, period = split_time_hint(question, date.today())
     words = key_words(question)
@@ -96,13 +96,13 @@ def recall(
     weights = {word: weight for family in families for word, weight in family.items()}
     marks = Highlighter(frozenset(weights))
 
-    def recollection(session: Session) -> Recollection:
+    def recall_hit(session: Session) -> RecallHit:
         exchanges = text.best_exchanges(session.key, weights, 2)
         evidence = "\n".join([session.name or "", *exchanges[0].parts]) if exchanges else ""
         strength = _strength(text, dict(zip(words, families, strict=True)), evidence)
-        return Recollection(session, score(session), exchanges, marks, *strength)
+        return RecallHit(session, score(session), exchanges, marks, *strength)
 
-    return list(map(recollection, heapq.nlargest(limit, found, key=score))), len(found)
+    return list(map(recall_hit, heapq.nlargest(limit, found, key=score))), len(found)
 
 
 def _strength(

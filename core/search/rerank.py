@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import HangarError, cause_of
 from ..text.cleaning import sanitise
-from .recall import Recollection
+from .recall import RecallHit
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 RERANKED = 10
@@ -18,7 +18,7 @@ _PASSAGE_LENGTH = 900
 _MODEL_SHARE = 0.4
 
 
-def rerank(question: str, found: list[Recollection]) -> list[Recollection]:
+def rerank(question: str, found: list[RecallHit]) -> list[RecallHit]:
     best = found[:RERANKED]
     if len(best) < 2:
         return found

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from msgspec import Struct
 
 from ..index.folder import TextIndexError
-from ..library.library import Library, Shelf, View
+from ..library.library import BuiltinView, Library, View
 from ..model import Session
 from ..text.highlight import Highlighter
 from .finder import joined
@@ -16,7 +16,7 @@ from .query import Query
 
 if TYPE_CHECKING:
     from ..hangar import Hangar
-    from .recall import Recollection
+    from .recall import RecallHit
 
 Result = TypeVar("Result")
 
@@ -31,7 +31,9 @@ class Results(Struct, frozen=True):
 
 def scope(library: Library, view: View, query: Query) -> list[Session]:
     """What a view offers to a query. All leaves out missing sessions unless it asks for them."""
-    return library.listed(Shelf.MISSING if query.asks_for_missing and view is Shelf.ALL else view)
+    return library.listed(
+        BuiltinView.MISSING if query.asks_for_missing and view is BuiltinView.ALL else view
+    )
 
 
 class Queries:
@@ -77,7 +79,7 @@ class Queries:
         self, question: str, workspace: str | None, limit: int, rerank: bool = False
     ) -> Results:
         library, among = self._among(Query(), workspace)
-        found, total = self.recollect(library, among, question, limit, rerank)
+        found, total = self.recall_hits(library, among, question, limit, rerank)
         return Results(
             [each.session for each in found],
             {each.session.id: each.passage() for each in found},
@@ -85,7 +87,7 @@ class Queries:
             found[0].highlighter if found else Highlighter(),
         )
 
-    def recollect(
+    def recall_hits(
         self,
         library: Library,
         among: Sequence[Session],
@@ -93,14 +95,14 @@ class Queries:
         limit: int,
         rerank: bool = False,
         preference: Callable[[Session], float] = lambda session: 1.0,
-    ) -> tuple[list[Recollection], int]:
+    ) -> tuple[list[RecallHit], int]:
         """The best of these sessions for a question, and how many had any of its words."""
         from . import rerank as second_look
         from .recall import recall
 
         wanted = max(limit, second_look.RERANKED) if rerank else limit
 
-        def run() -> tuple[list[Recollection], int]:
+        def run() -> tuple[list[RecallHit], int]:
             with self._finder.full_text() as text:
                 if text is None:
                     return [], 0
@@ -128,7 +130,7 @@ class Queries:
     ) -> tuple[Library, Sequence[Session]]:
         if workspace is None:
             library = self._hangar.library()
-            among = library.sessions if everything else scope(library, Shelf.ALL, query)
+            among = library.sessions if everything else scope(library, BuiltinView.ALL, query)
         else:
             library = self._hangar.library_with_workspaces()
             among = library.listed(library.workspace(workspace))

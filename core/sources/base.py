@@ -48,7 +48,7 @@ class Root(Struct, frozen=True, array_like=True):
     """Under WSL, where the drives are mounted, if this root's paths are Windows'."""
 
 
-class Kind(IntEnum):
+class StoredKind(IntEnum):
     """What a copy is, from most to least trusted."""
 
     LOG = 0
@@ -59,12 +59,12 @@ class Kind(IntEnum):
     STORE = 5
 
 
-class Copy(Struct, frozen=True, array_like=True, gc=False):
+class StoredSession(Struct, frozen=True, array_like=True, gc=False):
     """One place where a session, or a trace of it, is stored."""
 
     root: Root
     id: str
-    kind: Kind
+    kind: StoredKind
     path: str
     stamp: int
     """Changes whenever the content may have."""
@@ -75,7 +75,7 @@ class Copy(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def is_log(self) -> bool:
-        return self.kind <= Kind.OLDER_LOG
+        return self.kind <= StoredKind.OLDER_LOG
 
 
 def modified_at(path: str | Path) -> float | None:
@@ -85,18 +85,18 @@ def modified_at(path: str | Path) -> float | None:
         return None
 
 
-class Findings:
+class RootScan:
     """What a source finds in one root. It learns nothing from a file but its size and times."""
 
     def __init__(self, root: Root) -> None:
         self.root = root
-        self.copies: list[Copy] = []
+        self.copies: list[StoredSession] = []
         self.problems: list[Problem] = []
         self.landmarks: dict[str, float | None] = {}
         """Paths whose modification time changes when a session appears, with that time."""
         self.present = False
         """Whether the agent's own folders or files are there. An empty mount point has none."""
-        self.databases: dict[str, Callable[[Findings], None]] = {}
+        self.databases: dict[str, Callable[[RootScan], None]] = {}
         """For each path, what adds its rows."""
 
     def failed(self, path: str | Path, error: BaseException) -> None:
@@ -122,7 +122,7 @@ class Findings:
         return names
 
     def add_file(
-        self, session_id: str, kind: Kind, path: str, orphaned: bool = False, context: int = 0
+        self, session_id: str, kind: StoredKind, path: str, orphaned: bool = False, context: int = 0
     ) -> None:
         """Record a file, if it exists. `context` stamps any other file that is read with it."""
         # An id is shown and copied as it is, and no agent puts control characters in one.
@@ -130,10 +130,10 @@ class Findings:
             place = zlib.crc32(os.fsencode(path))  # Moving a folder changes no file's times.
             stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, place, context))
             self.copies.append(
-                Copy(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
+                StoredSession(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
             )
 
-    def add_database(self, path: str, add_rows: Callable[[Findings], None]) -> None:
+    def add_database(self, path: str, add_rows: Callable[[RootScan], None]) -> None:
         """Record a database, if it exists. It is opened later, and only if anything has changed."""
         self.add_landmark(path)
         if os.path.lexists(path):
@@ -146,12 +146,12 @@ class Findings:
         return hash((status.st_size, status.st_mtime_ns)) if status else 0
 
     def add_row(
-        self, session_id: str, kind: Kind, path: str, version: str, orphaned: bool = False
+        self, session_id: str, kind: StoredKind, path: str, version: str, orphaned: bool = False
     ) -> None:
         """Record a session in a database. `version` must change when the session does."""
         if session_id.isprintable():
             stamp = zlib.crc32(f"{path} {version}".encode("utf-8", "replace"))
-            self.copies.append(Copy(self.root, session_id, kind, path, stamp, 0, orphaned))
+            self.copies.append(StoredSession(self.root, session_id, kind, path, stamp, 0, orphaned))
 
     def _status(self, path: str) -> os.stat_result | None:
         try:
@@ -163,7 +163,7 @@ class Findings:
             return None
 
 
-class Pointer(Struct, frozen=True):
+class ClipboardText(Struct, frozen=True):
     """What to put on the clipboard to get back to a session."""
 
     text: str
@@ -201,7 +201,7 @@ class Source(ABC):
     """Who answers, in a conversation."""
     rewinds: bool = True
     """Whether its logs can lose turns because the user undid them, and not only by damage."""
-    moved_by: Sequence[str] = ()
+    location_variables: Sequence[str] = ()
     """The variables that name another folder for its history."""
     resume_command: Sequence[str] = ()
     """With {id} for the session's. Empty if a session is opened by its link instead."""
@@ -211,18 +211,18 @@ class Source(ABC):
         """Every folder where its history can be. They need not exist."""
 
     @abstractmethod
-    def scan(self, findings: Findings) -> None:
-        """Report each copy of each session in `findings.root`."""
+    def scan(self, root_scan: RootScan) -> None:
+        """Report each copy of each session in `root_scan.root`."""
 
     @abstractmethod
-    def read(self, copy: Copy, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
         """Parse one copy, salvaging what it can. May raise OSError or sqlite3.Error."""
 
-    def pointer(self, session: Session) -> Pointer | None:
+    def clipboard_text(self, session: Session) -> ClipboardText | None:
         """What `c` copies, if not the resume command."""
         return None
 
-    def resume_warning(self, log: Copy) -> str | None:
+    def resume_warning(self, log: StoredSession) -> str | None:
         return None
 
     def usual_roots(self, home: Home) -> Iterable[Path]:
@@ -230,7 +230,7 @@ class Source(ABC):
         return ()
 
     def annotate(
-        self, transcript: Transcript, copies: Sequence[Copy], databases: Databases
+        self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases
     ) -> Transcript:
         """Add facts that the winning copy lacks, such as its title, but never turns."""
         return transcript
@@ -243,7 +243,7 @@ class Source(ABC):
         """Folders under which any change may be a change of history."""
         return ()
 
-    def awaited_files(self, copy: Copy) -> Iterable[str]:
+    def awaited_files(self, copy: StoredSession) -> Iterable[str]:
         """Files that may appear beside this copy without changing any folder that was listed."""
         return ()
 

@@ -19,7 +19,7 @@ _TOKEN_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
 _TOKEN_MASK = bytes(byte in _TOKEN_CHARACTERS for byte in range(256))
 _SHORTEST_TOKEN = b"\x01" * 16
 
-# Kind, the prefixes that announce it, and what follows a prefix.
+# StoredKind, the prefixes that announce it, and what follows a prefix.
 _TOKEN_SHAPES = (
     ("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"\w{20,}+"),
     ("gitlab-token", "glpat- glrt- gldt-", r"[\w-]{20,}+"),

@@ -22,7 +22,7 @@ _ROWS = 5
 _BARS = "▂▃▄▅▆▇█"
 
 
-class Row(Struct, frozen=True):
+class OverviewItem(Struct, frozen=True):
     text: str
     figure: str = ""
     detail: str = ""
@@ -33,7 +33,7 @@ class Overview(Struct, frozen=True):
     facts: list[str]
     weekly: list[int]
     """Sessions last active in each week, oldest first."""
-    sections: dict[str, list[Row]]
+    sections: dict[str, list[OverviewItem]]
     """Only those with something in them."""
 
     @property
@@ -54,17 +54,20 @@ def overview(hangar: Hangar, library: Library, view: View) -> Overview:
     present = [session for session in sessions if session.state != "missing"]
     latest = sorted(present, key=lambda session: not session.live)[:_ROWS]
     sections = {
-        "Recent": [Row(s.title, age(s.updated_at), _standing(s), s.live) for s in latest],
+        "Recent": [OverviewItem(s.title, age(s.updated_at), _standing(s), s.live) for s in latest],
         "Repositories": _commonest(session.repository for session in sessions),
         "Most edited": _commonest(_edits(hangar, sessions)),
         "Models": _commonest(session.model for session in sessions),
-        "Rules": [Row(str(rule)) for rule in library.rules(view)],
+        "Rules": [OverviewItem(str(rule)) for rule in library.rules(view)],
     }
     facts = [counted(len(sessions), "session"), counted(sum(s.turns for s in sessions), "turn")]
     facts += view.options if isinstance(view, Workspace) else []
     read, written = sum(s.input_tokens for s in sessions), sum(s.output_tokens for s in sessions)
     if read or written:
-        sections["Tokens, where recorded"] = [Row("In", f"{read:,}"), Row("Out", f"{written:,}")]
+        sections["Tokens, where recorded"] = [
+            OverviewItem("In", f"{read:,}"),
+            OverviewItem("Out", f"{written:,}"),
+        ]
     weekly = [weeks[ago] for ago in reversed(range(WEEKS))]
     return Overview(facts, weekly, {name: rows for name, rows in sections.items() if rows})
 
@@ -74,8 +77,11 @@ def _standing(session: Session) -> str:
     return " · ".join(filter(None, [session.checkpoint, next_steps]))
 
 
-def _commonest(values: Iterable[str | None]) -> list[Row]:
-    return [Row(value, f"{n:,}") for value, n in Counter(filter(None, values)).most_common(_ROWS)]
+def _commonest(values: Iterable[str | None]) -> list[OverviewItem]:
+    return [
+        OverviewItem(value, f"{n:,}")
+        for value, n in Counter(filter(None, values)).most_common(_ROWS)
+    ]
 
 
 def _edits(hangar: Hangar, sessions: Sequence[Session]) -> list[str]:

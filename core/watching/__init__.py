@@ -16,10 +16,10 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 
-from ..catalog.refresh import Progress, Refresh
-from ..catalog.scan import Survey
+from ..catalog.refresh import Progress, RefreshReport
+from ..catalog.scan import Scan
 from ..hangar import Hangar
-from ..sources.base import Kind, modified_at
+from ..sources.base import StoredKind, modified_at
 from ..sources.registry import SOURCES
 
 POLL_SECONDS = 0.7
@@ -51,7 +51,7 @@ class Watcher(AbstractContextManager["Watcher"]):
     def stopped(self) -> bool:
         return self._stopping.is_set()
 
-    def refresh(self, progress: Progress) -> Refresh:
+    def refresh(self, progress: Progress) -> RefreshReport:
         self._notified.clear()
         self._refreshed_at = time.monotonic()
         locations = self._hangar.locations
@@ -83,7 +83,7 @@ class Watcher(AbstractContextManager["Watcher"]):
                 return True
         return False
 
-    def _worth_polling(self, found: Survey) -> dict[str, float | None]:
+    def _worth_polling(self, found: Scan) -> dict[str, float | None]:
         """Times from before the refresh, so that a change during it is not overlooked."""
         recent = heapq.nlargest(
             _RECENT_SESSIONS, found.copies.values(), key=lambda each: max(c.modified for c in each)
@@ -92,7 +92,7 @@ class Watcher(AbstractContextManager["Watcher"]):
         polled = dict(found.landmarks)
         for copies in (*recent, *live):
             for copy in copies:
-                if copy.kind not in (Kind.STORE, Kind.KEPT) and copy.modified:
+                if copy.kind not in (StoredKind.STORE, StoredKind.KEPT) and copy.modified:
                     polled.setdefault(copy.path, copy.modified)
                     for awaited in SOURCES[copy.root.source].awaited_files(copy):
                         if all(other.path != awaited for other in copies):
@@ -126,7 +126,7 @@ class Watcher(AbstractContextManager["Watcher"]):
                 self._notified.set()
 
 
-def _folders_to_watch(found: Survey) -> list[str]:
+def _folders_to_watch(found: Scan) -> list[str]:
     roots = (root for root, status in found.roots.items() if status != "absent")
     folders = (each for root in roots for each in SOURCES[root.source].watched_folders(root))
     return sorted(filter(os.path.isdir, folders))

@@ -6,7 +6,7 @@ import sqlite3
 from dataclasses import dataclass, field
 from typing import Any
 
-Row = dict[str, Any]
+DatabaseRow = dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -15,9 +15,9 @@ class Change:
     """What happened, as a sentence for the user."""
     count: int = 0
     """How many sessions it affected."""
-    added: list[tuple[str, Row]] = field(default_factory=list)
-    removed: list[tuple[str, Row]] = field(default_factory=list)
-    overwritten: list[tuple[str, int, Row]] = field(default_factory=list)
+    added: list[tuple[str, DatabaseRow]] = field(default_factory=list)
+    removed: list[tuple[str, DatabaseRow]] = field(default_factory=list)
+    overwritten: list[tuple[str, int, DatabaseRow]] = field(default_factory=list)
 
     @property
     def can_undo(self) -> bool:
@@ -31,7 +31,7 @@ class Editor:
         self.database = database
         self.change = Change()
 
-    def rows(self, table: str, **equal: object) -> list[Row]:
+    def rows(self, table: str, **equal: object) -> list[DatabaseRow]:
         cursor = self.database.execute(
             f"SELECT * FROM {table} WHERE {_condition(equal)}", tuple(equal.values())
         )
@@ -64,10 +64,10 @@ class Editor:
         )
         return len(doomed)
 
-    def primary_key(self, table: str, row: Row) -> Row:
+    def primary_key(self, table: str, row: DatabaseRow) -> DatabaseRow:
         columns = self.database.execute("SELECT name FROM pragma_table_info(?) WHERE pk", (table,))
         return {name: row[name] for (name,) in columns}
 
 
-def _condition(equal: Row) -> str:
+def _condition(equal: DatabaseRow) -> str:
     return " AND ".join(f"{name} = ?" for name in equal) or "1"

@@ -15,18 +15,21 @@ from msgspec.structs import replace
 
 from ..errors import StorageError
 from ..model import Message, Session, Transcript
-from ..sources.base import Copy, Kind, Root
+from ..sources.base import Root, StoredKind, StoredSession
 from ..sources.registry import SOURCES
 from .database import WorkspaceDatabase
 
 _GZIP = 16 + zlib.MAX_WBITS
 
 
-def kept_copies(database: WorkspaceDatabase) -> list[Copy]:
+def kept_copies(database: WorkspaceDatabase) -> list[StoredSession]:
     with database.reading() as connection:
         rows = connection.execute("SELECT session_id, source, root FROM kept_copies").fetchall()
     path = str(database.path)
-    return [Copy(Root(source, root), id_, Kind.KEPT, path, 0) for id_, source, root in rows]
+    return [
+        StoredSession(Root(source, root), id_, StoredKind.KEPT, path, 0)
+        for id_, source, root in rows
+    ]
 
 
 def kept_versions(connection: sqlite3.Connection) -> dict[str, int]:
@@ -34,7 +37,7 @@ def kept_versions(connection: sqlite3.Connection) -> dict[str, int]:
     return dict(connection.execute("SELECT session_id, version FROM kept_copies"))
 
 
-def read_kept(copy: Copy) -> Transcript | None:
+def read_kept(copy: StoredSession) -> Transcript | None:
     try:
         with WorkspaceDatabase(Path(copy.path)).reading() as connection:
             return _stored(connection, copy.id)

@@ -50,7 +50,7 @@ class Label(Struct, frozen=True):
     note: str
 
 
-class Filing(Struct, frozen=True):
+class WorkspaceSnapshot(Struct, frozen=True):
     revision: int = -1
     workspaces: tuple[Workspace, ...] = ()
     assignments: tuple[Assignment, ...] = ()
@@ -74,11 +74,11 @@ def read_revision(database: sqlite3.Connection) -> int:
     return int(database.execute("SELECT number FROM revision").fetchone()[0])
 
 
-def read_filing(database: sqlite3.Connection) -> Filing:
+def read_snapshot(database: sqlite3.Connection) -> WorkspaceSnapshot:
     def rows(record: type[Struct], rest: str) -> sqlite3.Cursor:
         return database.execute(f"SELECT {', '.join(record.__struct_fields__)} FROM {rest}")
 
-    return Filing(
+    return WorkspaceSnapshot(
         read_revision(database),
         tuple(Workspace(*row) for row in rows(Workspace, "workspaces ORDER BY name_key")),
         tuple(Assignment(*row) for row in rows(Assignment, "assignments")),

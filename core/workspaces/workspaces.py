@@ -16,7 +16,14 @@ from ..text.cleaning import counted, one_line, sanitise
 from .changes import Change, Editor
 from .database import WorkspaceDatabase
 from .rules import Rule
-from .snapshot import Filing, checked_name, name_key, no_such_workspace, read_filing, read_revision
+from .snapshot import (
+    WorkspaceSnapshot,
+    checked_name,
+    name_key,
+    no_such_workspace,
+    read_revision,
+    read_snapshot,
+)
 
 
 class Observer(Protocol):
@@ -30,18 +37,18 @@ class Workspaces:
     def __init__(self, path: Path, observer: Observer, consented: Collection[str] = ()) -> None:
         self.database = WorkspaceDatabase(path)
         self._observer, self._consented = observer, consented
-        self._filing = Filing()
+        self._snapshot = WorkspaceSnapshot()
 
-    def dropping(self, sessions: Sequence[Session]) -> Workspaces:
+    def allowing_loss_of(self, sessions: Sequence[Session]) -> Workspaces:
         """The same workspaces, with the user's leave to delete the only copy of these sessions."""
         return Workspaces(self.database.path, self._observer, {each.id for each in sessions})
 
-    def filing(self) -> Filing:
+    def snapshot(self) -> WorkspaceSnapshot:
         """The same object for as long as nothing has been written."""
         with self.database.reading() as database:
-            if read_revision(database) != self._filing.revision:
-                self._filing = read_filing(database)
-        return self._filing
+            if read_revision(database) != self._snapshot.revision:
+                self._snapshot = read_snapshot(database)
+        return self._snapshot
 
     def create(self, name: str) -> Change:
         with self._editing() as editor:
@@ -180,17 +187,17 @@ class Workspaces:
 
     def remember(self, sessions: Sequence[Session]) -> None:
         """Note the latest facts about filed sessions, for the day when they are gone."""
-        filing = self.filing()
+        snapshot = self.snapshot()
         on_disk = {each.id: each for each in sessions if each.has_log or each.has_text}
         outdated = {
             (now.source, now.root, now.name, now.id)
-            for before in filing.assignments
+            for before in snapshot.assignments
             if (now := on_disk.get(before.session_id))
             and now.turns
             and (not before.seen or (before.root, before.title) != (now.root, now.name))
         }
         returned = [
-            (each,) for each in filing.dismissed if each in on_disk and on_disk[each].has_log
+            (each,) for each in snapshot.dismissed if each in on_disk and on_disk[each].has_log
         ]
         if outdated or returned:
             with self.database.writing() as database:

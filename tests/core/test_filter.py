@@ -1,7 +1,7 @@
 import pytest
 
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.library.library import Shelf
+from copilot_hangar.core.library.library import BuiltinView
 from copilot_hangar.core.search.query import parse_query
 from copilot_hangar.core.text.highlight import Highlighter
 
@@ -18,7 +18,9 @@ def titles_for(world):
 
     def titles_for(query):
         library = hangar.library()
-        matches = hangar.finder.by_title(library, library.listed(Shelf.ALL), parse_query(query))
+        matches = hangar.finder.by_title(
+            library, library.listed(BuiltinView.ALL), parse_query(query)
+        )
         return [session.title for session in matches.sessions]
 
     return titles_for

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from copilot_hangar.core.model import Transcript, rewrite_text
-from copilot_hangar.core.sources.base import Copy, Kind, Root
+from copilot_hangar.core.sources.base import Root, StoredKind, StoredSession
 from copilot_hangar.core.sources.claude import reader as claude
 from copilot_hangar.core.sources.codex import reader as codex
 from copilot_hangar.core.sources.copilot.events import read_events
@@ -75,7 +75,8 @@ def read_every_way(content, folder):
     with Databases() as databases:
         transcripts.append(
             codex.read_session(
-                Copy(Root("codex", str(folder)), "id", Kind.LOG, str(log), 0), databases
+                StoredSession(Root("codex", str(folder)), "id", StoredKind.LOG, str(log), 0),
+                databases,
             )
         )
     with suppress(ValueError):  # Its way of saying that this is not YAML.

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 
-class Flows:
+class Actions:
     """A family of actions. Each may ask a question, and does its work off the UI thread."""
 
     def __init__(self, browser: Browser) -> None:

@@ -13,9 +13,9 @@ from ...core.export.schedule import Schedule
 from ...core.model import Session
 from ...core.text.cleaning import counted
 from ...core.workspaces.snapshot import Workspace
-from ..background.latest_job import Latest
+from ..background.latest_job import LatestJob
 from ..background.loader import Progressed
-from .base import Flows
+from .base import Actions
 
 if TYPE_CHECKING:
     from ...core.export.exporter import ExportReport
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 DEFAULT_FOLDER = "~/copilot-chat-exports"
 
 
-class Exporting(Flows):
+class Exporting(Actions):
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser)
         self._schedule = Schedule()
-        self._saving = Latest(browser)
+        self._saving = LatestJob(browser)
 
     async def sessions(self, sessions: Sequence[Session]) -> None:
         from ...core.export.selection import Selection

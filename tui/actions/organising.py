@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import asyncio
 
-from ...core.library.library import Shelf
+from ...core.library.library import BuiltinView
 from ...core.model import Session
 from ...core.workspaces.rules import Rule, matched_by
 from ...core.workspaces.snapshot import Workspace
-from .workspaces import Filing
+from .workspaces import WorkspaceActions
 
 
 class Organising:
-    """Its changes go through `Filing`, so that they are undone like any other."""
+    """Its changes go through `WorkspaceActions`, so that they are undone like any other."""
 
-    def __init__(self, filing: Filing) -> None:
+    def __init__(self, filing: WorkspaceActions) -> None:
         self._filing, self._browser, self._home = filing, filing.browser, filing.hangar.home.path
 
     async def edit_rules(self, workspace: Workspace) -> None:
@@ -32,7 +32,7 @@ class Organising:
                 )
 
         def count(rules: list[Rule]) -> int:
-            return len(matched_by(rules, library.listed(Shelf.ALL), self._home))
+            return len(matched_by(rules, library.listed(BuiltinView.ALL), self._home))
 
         await self._filing.ask(RulesEditor(workspace.name, before, count), save)
 

@@ -13,19 +13,19 @@ from textual.app import SuspendNotSupported
 from ...core.errors import HangarError
 from ...core.model import Session
 from ...core.resume import launching
-from ...core.resume.commands import Resumption, pointer, resumption
-from ...core.sources.base import Pointer
+from ...core.resume.commands import ResumeCommand, pointer, resumption
+from ...core.sources.base import ClipboardText
 from ...core.system.clipboard import copy_text
 from ...core.text.cleaning import counted
 from ...core.views.wording import source_label, state_explanation
-from .base import Flows
+from .base import Actions
 
 _SECONDS_TO_SELECT_BY_HAND = 12
 _WARNINGS_SHOWN = 3
 _LONG_TEXT = 100_000
 
 
-class Resuming(Flows):
+class Resuming(Actions):
     def copy_pointer(self, session: Session) -> None:
         wanted = pointer(self.hangar, session)
         if warning := state_explanation(session):
@@ -40,7 +40,7 @@ class Resuming(Flows):
     def copy_command(self, session: Session) -> None:
         async def run() -> None:
             way = await asyncio.to_thread(resumption, self.hangar, session)
-            await self.copy(Pointer(way.line, "", "the command", " ".join(way.warnings)))
+            await self.copy(ClipboardText(way.line, "", "the command", " ".join(way.warnings)))
 
         self.start(run)
 
@@ -63,7 +63,7 @@ class Resuming(Flows):
             if result.lines:
                 lines = "\n".join(result.lines)
                 await self.copy(
-                    Pointer(lines, "", "the commands", f"No tabs could be opened.\n\n{lines}")
+                    ClipboardText(lines, "", "the commands", f"No tabs could be opened.\n\n{lines}")
                 )
             if result.opened or not result.lines:
                 self.tell(f"Reopened {counted(len(result.opened), 'session')}.")
@@ -79,7 +79,7 @@ class Resuming(Flows):
             "the session, as Markdown,", lambda: session_markdown(*self.hangar.read(session))
         )
 
-    async def copy(self, pointer: Pointer) -> None:
+    async def copy(self, pointer: ClipboardText) -> None:
         app = self.browser.app
         app.copy_to_clipboard(pointer.text)
         copied = await asyncio.to_thread(copy_text, pointer.text, asked_terminal=True)
@@ -101,9 +101,9 @@ class Resuming(Flows):
                 await asyncio.to_thread(launching.run_aside, arguments)
                 self.tell(f"Asked {source_label(session)} to open the chat.")
         except (launching.NotInstalledError, SuspendNotSupported) as error:
-            await self.copy(Pointer(way.line, "", "the command", str(error)))
+            await self.copy(ClipboardText(way.line, "", "the command", str(error)))
 
-    def _hand_over(self, arguments: list[str], way: Resumption) -> None:
+    def _hand_over(self, arguments: list[str], way: ResumeCommand) -> None:
         """Blocks the app on purpose: the terminal is the agent's until it exits."""
         with self.browser.app.suspend():
             os.write(1, "".join(f"hangar: {each}\n" for each in way.warnings).encode())
@@ -121,6 +121,6 @@ class Resuming(Flows):
             advice = "Terminals may drop this much text: export it instead." * (
                 len(text) > _LONG_TEXT
             )
-            await self.copy(Pointer(text, "", what, advice))
+            await self.copy(ClipboardText(text, "", what, advice))
 
         self.start(run)

@@ -13,7 +13,7 @@ from ...core.text.cleaning import counted, last_segment
 from ...core.workspaces.changes import Change
 from ...core.workspaces.snapshot import Workspace
 from ...core.workspaces.workspaces import Workspaces
-from .base import Flows
+from .base import Actions
 
 if TYPE_CHECKING:
     from ..browser import Browser
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Edit = Callable[[Workspaces], Change]
 
 
-class Filing(Flows):
+class WorkspaceActions(Actions):
     def __init__(self, browser: Browser) -> None:
         super().__init__(browser)
         self.undoable: list[Change] = []
@@ -112,7 +112,7 @@ class Filing(Flows):
         titles = [session.title for session in error.sessions]
         dialog = Confirm("The only copy", f"{error} Go ahead?", "Delete", titles, risky=True)
         await self.ask(
-            dialog, lambda _: self.apply(lambda each: edit(each.dropping(error.sessions)))
+            dialog, lambda _: self.apply(lambda each: edit(each.allowing_loss_of(error.sessions)))
         )
 
     async def _undo(self) -> None:

@@ -28,7 +28,7 @@ def start(owner: DOMNode, job: Job) -> None:
     owner.run_worker(work)
 
 
-class Latest:
+class LatestJob:
     """Runs one job at a time, and skips any that was replaced while it waited.
 
     A thread cannot be cancelled, so starting one per keystroke would only make them all slow.

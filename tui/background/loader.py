@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from ...core.catalog.refresh import Refresh
+from ...core.catalog.refresh import RefreshReport
 from ...core.errors import HangarError
 from ...core.hangar import Hangar
 from ...core.library.library import Library
@@ -29,7 +29,7 @@ class Progressed(Message):
 
 @dataclass
 class Refreshed(Message):
-    report: Refresh
+    report: RefreshReport
 
 
 class _StoppedError(Exception):
@@ -58,7 +58,7 @@ class Loader:
                 except _StoppedError:
                     return
                 except HangarError as error:
-                    report = Refresh(failures=[str(error)])
+                    report = RefreshReport(failures=[str(error)])
                 self._post(Refreshed(report))
                 if not watcher.wait(self._announce_changes):
                     return

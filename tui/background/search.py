@@ -12,7 +12,7 @@ from textual.content import Content
 
 from ...core.errors import HangarError
 from ...core.library.last_view import LastView
-from ...core.library.library import Library, Shelf, View, view_name
+from ...core.library.library import BuiltinView, Library, View, view_name
 from ...core.library.ordering import Order, in_order
 from ...core.model import Session
 from ...core.search.finder import Matches, joined
@@ -20,7 +20,7 @@ from ...core.search.query import Query
 from ...core.search.service import scope
 from ...core.text.cleaning import counted
 from ...core.workspaces.snapshot import Workspace
-from .latest_job import Latest, drawn
+from .latest_job import LatestJob, drawn
 
 if TYPE_CHECKING:
     from ..browser import Browser
@@ -50,7 +50,7 @@ class Filtering:
 
     def __init__(self, browser: Browser) -> None:
         self._browser, self._finder = browser, browser.hangar.finder
-        self._titles, self._content, self._snippets = (Latest(browser) for _ in range(3))
+        self._titles, self._content, self._snippets = (LatestJob(browser) for _ in range(3))
         self._request: Request | None = None
         self._shown: Request | None = None
         self.holds_cursor = False
@@ -137,7 +137,7 @@ class Filtering:
         why_empty = why_empty or self._why_empty(request)
         browser.sessions.show(matches, self.holds_cursor, why_empty, bool(query.terms), snippets)
         self.holds_cursor |= is_final and browser.has_refreshed
-        name = "Sessions" if view is Shelf.ALL else view_name(view)
+        name = "Sessions" if view is BuiltinView.ALL else view_name(view)
         order = "" if query.terms else _ORDER_NAMES[request.order]
         browser.sessions.border_title = Content(name + order)
         total = len(scope(request.library, view, query))
@@ -157,4 +157,4 @@ class Filtering:
                 "Nothing is filed here yet.",
                 f"Press {key('rules')} to give it a rule, or {key('assign')} on a session in All.",
             ]
-        return ["Nothing is missing." if request.view is Shelf.MISSING else "No sessions."]
+        return ["Nothing is missing." if request.view is BuiltinView.MISSING else "No sessions."]

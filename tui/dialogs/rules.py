@@ -14,7 +14,7 @@ from textual.widgets import OptionList, Static
 from ...core.system.globs import BadGlobError, checked_glob
 from ...core.text.cleaning import counted
 from ...core.workspaces.rules import RULE_KINDS, Rule
-from ..background.latest_job import Latest
+from ..background.latest_job import LatestJob
 from ..widgets.text_box import TextBox
 from .dialog import Dialog
 
@@ -42,7 +42,7 @@ class RulesEditor(Dialog[list[Rule]]):
         self._box = TextBox(compact=True)
         self._list = OptionList(compact=True)
         self._list.can_focus = False
-        self._counting, self._listing = Latest(self), Latest(self)
+        self._counting, self._listing = LatestJob(self), LatestJob(self)
 
     def compose_body(self) -> ComposeResult:
         yield from (self._kinds, self._box, self._verdict, self._list)

@@ -16,7 +16,7 @@ from ...core.search.finder import Matches
 from ...core.text.cleaning import last_segment
 from ...core.text.times import age
 from ...core.views.wording import source_number, source_tag
-from ..themes import Ink
+from ..themes import Palette
 from ..widgets.cells import clip_start, column, highlighted
 from ..widgets.row_list import RowList
 
@@ -102,47 +102,49 @@ class SessionPane(RowList[Session]):
         lines = [line for each in self._when_empty for line in textwrap.wrap(each, width)]
         return self.aside(lines, y - _NOTICE_LINE, indent=3) or super().render_line(y)
 
-    def draw_row(self, row: Session, line: int, width: int, ink: Ink) -> list[Segment]:
+    def draw_row(self, row: Session, line: int, width: int, palette: Palette) -> list[Segment]:
         if line:
             return self._column(
-                [Segment(f"  {self._snippets.get(row.id, '')}", ink.muted)], width, ink
+                [Segment(f"  {self._snippets.get(row.id, '')}", palette.muted)], width, palette
             )
         folder_width = 0 if width < 44 else min(24, width * 3 // 10)
         branch_width = 0 if width < 84 else min(24, width // 6)
         tag_width = 0 if width < 54 else self._tag_width + 1
         title_width = width - 2 - folder_width - branch_width - tag_width - _AGE_WIDTH
         folder = clip_start(last_segment(row.folder or row.repository or ""), folder_width - 2)
-        tag_style = (ink.primary, ink.secondary, ink.accent, ink.good)[source_number(row) % 4]
+        tag_style = (palette.primary, palette.secondary, palette.accent, palette.good)[
+            source_number(row) % 4
+        ]
         return [
-            self._sign(row, ink),
-            *self._column(self._title(row, ink), title_width, ink),
-            *self._column([Segment(f"  {folder}", ink.muted)], folder_width, ink),
-            *self._column([Segment(f"  {row.branch or ''}", ink.faint)], branch_width, ink),
+            self._sign(row, palette),
+            *self._column(self._title(row, palette), title_width, palette),
+            *self._column([Segment(f"  {folder}", palette.muted)], folder_width, palette),
+            *self._column([Segment(f"  {row.branch or ''}", palette.faint)], branch_width, palette),
             *column([Segment(f" {source_tag(row):>{self._tag_width}}", tag_style)], tag_width),
-            Segment(f"{age(row.updated_at):>{_AGE_WIDTH}}", ink.faint),
+            Segment(f"{age(row.updated_at):>{_AGE_WIDTH}}", palette.faint),
         ]
 
     def _ask_for_snippets(self) -> None:
         if self.matches.weights and self.rows_without_snippets():
             self.post_message(self.SnippetsNeeded())
 
-    def _column(self, segments: list[Segment], width: int, ink: Ink) -> list[Segment]:
-        return highlighted(column(segments, width), self.matches.highlighter, ink.match)
+    def _column(self, segments: list[Segment], width: int, palette: Palette) -> list[Segment]:
+        return highlighted(column(segments, width), self.matches.highlighter, palette.match)
 
-    def _sign(self, session: Session, ink: Ink) -> Segment:
+    def _sign(self, session: Session, palette: Palette) -> Segment:
         if session.id in self.marked:
-            return Segment("✓ ", ink.accent + Style(bold=True))
+            return Segment("✓ ", palette.accent + Style(bold=True))
         if session.live:
-            return Segment("● ", ink.good)
-        signs = {"kept": ("◆ ", ink.secondary), "unreachable": ("? ", ink.accent)}
-        return Segment(*signs.get(session.state, ("  ", ink.faint)))
+            return Segment("● ", palette.good)
+        signs = {"kept": ("◆ ", palette.secondary), "unreachable": ("? ", palette.accent)}
+        return Segment(*signs.get(session.state, ("  ", palette.faint)))
 
-    def _title(self, session: Session, ink: Ink) -> list[Segment]:
+    def _title(self, session: Session, palette: Palette) -> list[Segment]:
         if session.state == "missing":
-            style = ink.muted + Style(strike=True)
+            style = palette.muted + Style(strike=True)
         else:
-            style = Style() if session.name and session.state != "unreachable" else ink.muted
+            style = Style() if session.name and session.state != "unreachable" else palette.muted
         segments = [Segment(session.title, style + Style(bold=session is self.current))]
         if self.shows_first_prompts and not session.name:
-            segments.append(Segment(f" {session.first_prompt}", ink.faint + Style(italic=True)))
+            segments.append(Segment(f" {session.first_prompt}", palette.faint + Style(italic=True)))
         return segments

@@ -9,9 +9,9 @@ from rich.style import Style
 from textual.message import Message
 from textual.strip import Strip
 
-from ...core.library.library import Library, Shelf, View, view_name
+from ...core.library.library import BuiltinView, Library, View, view_name
 from ...core.workspaces.snapshot import Workspace
-from ..themes import Ink
+from ..themes import Palette
 from ..widgets.cells import column
 from ..widgets.row_list import RowList
 
@@ -31,10 +31,10 @@ class WorkspacePane(RowList[View | None]):
 
     @property
     def view(self) -> View:
-        return self.current or Shelf.ALL
+        return self.current or BuiltinView.ALL
 
     def show(self, library: Library, with_counts: bool = True, select: View | None = None) -> None:
-        rows: list[View | None] = [*library.shelves]
+        rows: list[View | None] = [*library.builtin_views]
         if library.workspaces:
             rows += [None, *library.workspaces]
         identities = [_identity(row) for row in rows]
@@ -53,7 +53,7 @@ class WorkspacePane(RowList[View | None]):
         lines = textwrap.wrap(self.offer, max(10, self.size.width - 2)) if is_offered else []
         return self.aside(lines, y - len(self.rows) - 1, indent=1) or super().render_line(y)
 
-    def draw_row(self, row: View | None, line: int, width: int, ink: Ink) -> list[Segment]:
+    def draw_row(self, row: View | None, line: int, width: int, palette: Palette) -> list[Segment]:
         if row is None:
             return []
         count = len(self._counted.listed(row)) if self._counted else None
@@ -61,10 +61,12 @@ class WorkspacePane(RowList[View | None]):
         name = view_name(row)
         if isinstance(row, Workspace) and row.options:
             figure = f" {'◆' * row.keep}{'⊘' * row.private}{figure}"
-        style = ink.secondary if isinstance(row, Workspace) else Style()
+        style = palette.secondary if isinstance(row, Workspace) else Style()
         return [
             *column([Segment(name, style + Style(bold=row == self.current))], width - len(figure)),
-            Segment(figure, ink.accent if count and row is Shelf.MISSING else ink.faint),
+            Segment(
+                figure, palette.accent if count and row is BuiltinView.MISSING else palette.faint
+            ),
         ]
 
 

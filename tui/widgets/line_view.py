@@ -24,7 +24,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
         self.scroll_to(y=line, animate=False, force=True, immediate=True)
 
 
-def on_paper(segments: Iterable[Segment], width: int, paper: Style) -> Strip:
+def on_background(segments: Iterable[Segment], width: int, background: Style) -> Strip:
     """A line of exactly this width. Strips are costly to make, so it is built as one."""
-    styled = [Segment(text, paper + style) for text, style, _ in segments if text]
-    return Strip(Segment.adjust_line_length(styled, width, paper), width)
+    styled = [Segment(text, background + style) for text, style, _ in segments if text]
+    return Strip(Segment.adjust_line_length(styled, width, background), width)

@@ -10,33 +10,33 @@ from textual import events
 from textual.geometry import Size
 from textual.strip import Strip
 
-from ..themes import Ink, ink_of
-from .line_view import LineView, on_paper
+from ..themes import Palette, palette_of
+from .line_view import LineView, on_background
 
-Row = TypeVar("Row")
+Item = TypeVar("Item")
 
 
-class RowList(LineView, Generic[Row]):
+class RowList(LineView, Generic[Item]):
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self.rows: Sequence[Row] = ()
+        self.rows: Sequence[Item] = ()
         self.cursor = 0
         self.row_height = 1
 
     @property
-    def current(self) -> Row | None:
+    def current(self) -> Item | None:
         return self.rows[self.cursor] if self.rows else None
 
-    def draw_row(self, row: Row, line: int, width: int, ink: Ink) -> list[Segment]:
+    def draw_row(self, row: Item, line: int, width: int, palette: Palette) -> list[Segment]:
         raise NotImplementedError
 
     def cursor_moved(self) -> None:
         """Called when the user has moved the cursor."""
 
-    def can_rest_on(self, row: Row) -> bool:
+    def can_rest_on(self, row: Item) -> bool:
         return True
 
-    def set_rows(self, rows: Sequence[Row], cursor: int, follow: bool = True) -> None:
+    def set_rows(self, rows: Sequence[Item], cursor: int, follow: bool = True) -> None:
         """With `follow`, the view shifts with the cursor's row, so that nothing seems to move."""
         top = round(self.scroll_y)
         was_visible = 0 <= self.cursor * self.row_height - top < self.size.height
@@ -61,24 +61,24 @@ class RowList(LineView, Generic[Row]):
         self._reveal_cursor()
 
     def render_line(self, y: int) -> Strip:
-        ink, width = ink_of(self.app), self.scrollable_content_region.width
+        palette, width = palette_of(self.app), self.scrollable_content_region.width
         index, line = divmod(round(self.scroll_y) + y, self.row_height)
         if index >= len(self.rows):
-            return Strip.blank(width, ink.page)
-        edge, background = Segment(" "), ink.page
+            return Strip.blank(width, palette.page)
+        edge, background = Segment(" "), palette.page
         if index == self.cursor:
-            background = ink.cursor if self.has_focus else ink.resting_cursor
-            edge = Segment("▎", ink.primary if self.has_focus else ink.faint)
-        segments = [edge, *self.draw_row(self.rows[index], line, width - 2, ink)]
-        return on_paper(segments, width, background)
+            background = palette.cursor if self.has_focus else palette.resting_cursor
+            edge = Segment("▎", palette.primary if self.has_focus else palette.faint)
+        segments = [edge, *self.draw_row(self.rows[index], line, width - 2, palette)]
+        return on_background(segments, width, background)
 
     def aside(self, lines: Sequence[str], number: int, indent: int) -> Strip | None:
         """One line of a remark that is drawn where there are no rows."""
         if not 0 <= number < len(lines):
             return None
-        ink = ink_of(self.app)
-        remark = Segment(" " * indent + lines[number], ink.muted)
-        return on_paper([remark], self.size.width, ink.page)
+        palette = palette_of(self.app)
+        remark = Segment(" " * indent + lines[number], palette.muted)
+        return on_background([remark], self.size.width, palette.page)
 
     def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is not None:

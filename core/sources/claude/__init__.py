@@ -8,28 +8,30 @@ from pathlib import Path
 
 from ...model import Transcript
 from ...system.sqlite import Databases
-from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
+from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 
 
 class ClaudeCode(Source):
     name = "claude"
     label = "Claude Code"
     tag = speaker = "Claude"
-    moved_by = ("CLAUDE_CONFIG_DIR",)
+    location_variables = ("CLAUDE_CONFIG_DIR",)
     resume_command = ("claude", "--resume", "{id}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         return [home.folder("CLAUDE_CONFIG_DIR", ".claude")]
 
-    def scan(self, findings: Findings) -> None:
-        projects = os.path.join(findings.root.path, "projects")
-        for project in findings.names_in(projects) or ():
+    def scan(self, root_scan: RootScan) -> None:
+        projects = os.path.join(root_scan.root.path, "projects")
+        for project in root_scan.names_in(projects) or ():
             folder = os.path.join(projects, project)
-            for name in findings.names_in(folder) or ():
+            for name in root_scan.names_in(folder) or ():
                 if name.endswith(".jsonl") and not name.startswith(("agent-", ".")):
-                    findings.add_file(name[: -len(".jsonl")], Kind.LOG, os.path.join(folder, name))
+                    root_scan.add_file(
+                        name[: -len(".jsonl")], StoredKind.LOG, os.path.join(folder, name)
+                    )
 
-    def read(self, copy: Copy, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
         from .reader import read_session
 
         return read_session(Path(copy.path))

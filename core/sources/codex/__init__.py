@@ -9,30 +9,30 @@ from pathlib import Path
 
 from ...model import SHORT_ID_LENGTH, Transcript
 from ...system.sqlite import Databases
-from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
+from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 from .files import ARCHIVE, FOLDERS, rollouts, thread_names
 
 
 class Codex(Source):
     name = "codex"
     label = tag = speaker = "Codex"
-    moved_by = ("CODEX_HOME", "CODEX_SQLITE_HOME")
+    location_variables = ("CODEX_HOME", "CODEX_SQLITE_HOME")
     resume_command = ("codex", "resume", "{id}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         return [home.folder("CODEX_HOME", ".codex")]
 
-    def scan(self, findings: Findings) -> None:
+    def scan(self, root_scan: RootScan) -> None:
         # A rewind goes on in a new file, whose own id sorts later, and which refers to the last.
-        newest = {each.session_id: each.path for each in sorted(rollouts(findings))}
+        newest = {each.session_id: each.path for each in sorted(rollouts(root_scan))}
         if newest:
-            findings.add_landmark(os.path.join(findings.root.path, "session_index.jsonl"))
-            names = thread_names(findings.root.path)
+            root_scan.add_landmark(os.path.join(root_scan.root.path, "session_index.jsonl"))
+            names = thread_names(root_scan.root.path)
             for session_id, path in newest.items():
                 name = zlib.crc32(names.get(session_id, "").encode("utf-8", "replace"))
-                findings.add_file(session_id, Kind.LOG, path, context=name)
+                root_scan.add_file(session_id, StoredKind.LOG, path, context=name)
 
-    def read(self, copy: Copy, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
         from .reader import read_session
 
         return read_session(copy, databases)
@@ -40,7 +40,7 @@ class Codex(Source):
     def watched_folders(self, root: Root) -> Iterable[str]:
         return [os.path.join(root.path, folder) for folder in FOLDERS]
 
-    def resume_warning(self, log: Copy) -> str | None:
+    def resume_warning(self, log: StoredSession) -> str | None:
         is_archived = Path(log.path).parent.name == ARCHIVE
         return f"It is archived: first run codex unarchive {log.id}" if is_archived else None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ..base import Findings, Root, modified_at
+from ..base import Root, RootScan, modified_at
 from ..parsing.jsonl import Damage, LineReader
 
 ARCHIVE = "archived_sessions"
@@ -34,9 +34,9 @@ class _Name(Struct):
     thread_name: str
 
 
-def rollouts(findings: Findings) -> Iterator[Rollout]:
+def rollouts(root_scan: RootScan) -> Iterator[Rollout]:
     def below(folder: str, levels: int) -> Iterator[Rollout]:
-        for name in findings.names_in(folder) or ():
+        for name in root_scan.names_in(folder) or ():
             path = os.path.join(folder, name)
             if ids := re.fullmatch(_ROLLOUT, name):
                 yield Rollout(ids[2] or ids[1], ids[1], path)
@@ -44,13 +44,13 @@ def rollouts(findings: Findings) -> Iterator[Rollout]:
                 yield from below(path, levels - 1)
 
     for folder in FOLDERS:
-        yield from below(os.path.join(findings.root.path, folder), _DATE_LEVELS)
+        yield from below(os.path.join(root_scan.root.path, folder), _DATE_LEVELS)
 
 
 def path_of(root: Root, file_id: str) -> str | None:
     """The file that a fork, a rewind or a parent refers to."""
     if not os.path.exists(_known_paths.get((root, file_id), "")):
-        _known_paths.update({(root, each.file_id): each.path for each in rollouts(Findings(root))})
+        _known_paths.update({(root, each.file_id): each.path for each in rollouts(RootScan(root))})
     return _known_paths.get((root, file_id))
 
 

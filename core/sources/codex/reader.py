@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from ...errors import Problem
 from ...model import Transcript
 from ...system.sqlite import Databases
-from ..base import Copy, Root
+from ..base import Root, StoredSession
 from ..parsing.dialogue import Dialogue
 from ..parsing.jsonl import Damage, LineReader, parse_document
 from ..parsing.repositories import repository_name
@@ -39,7 +39,7 @@ class _Record(Struct):
 _READER = LineReader(_Record)
 
 
-def read_session(copy: Copy, databases: Databases) -> Transcript:
+def read_session(copy: StoredSession, databases: Databases) -> Transcript:
     replay = _Replay(copy.root)
     transcript = replay.read(copy.path)
     for call_id, file_id in replay.subagents.items():
@@ -54,7 +54,7 @@ def read_session(copy: Copy, databases: Databases) -> Transcript:
     )
 
 
-def _indexed_name(copy: Copy, databases: Databases) -> str | None:
+def _indexed_name(copy: StoredSession, databases: Databases) -> str | None:
     folder = Path(os.environ.get("CODEX_SQLITE_HOME") or copy.root.path)
     for path in sorted(folder.glob("state_*.sqlite"))[-1:]:
         with suppress(OSError, sqlite3.Error):

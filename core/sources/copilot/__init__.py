@@ -12,7 +12,17 @@ from msgspec.structs import replace
 from ...errors import Problem, cause_of
 from ...model import Session, Transcript
 from ...system.sqlite import Databases
-from ..base import Copy, Findings, Home, Kind, McpConfig, Pointer, Root, Source, server_entry
+from ..base import (
+    ClipboardText,
+    Home,
+    McpConfig,
+    Root,
+    RootScan,
+    Source,
+    StoredKind,
+    StoredSession,
+    server_entry,
+)
 from ..parsing.titles import real_title
 from . import store
 from .events import read_events
@@ -35,7 +45,7 @@ class CopilotCli(Source):
     tag = "CLI"
     speaker = "Copilot"
     rewinds = False
-    moved_by = ("COPILOT_HOME",)
+    location_variables = ("COPILOT_HOME",)
     resume_command = ("copilot", "--resume={id}")
 
     def roots(self, home: Home) -> Iterable[Path]:
@@ -44,37 +54,39 @@ class CopilotCli(Source):
     def usual_roots(self, home: Home) -> Iterable[Path]:
         return self.roots(home)
 
-    def scan(self, findings: Findings) -> None:
-        logs = os.path.join(findings.root.path, "session-state")
-        names = findings.names_in(logs)
+    def scan(self, root_scan: RootScan) -> None:
+        logs = os.path.join(root_scan.root.path, "session-state")
+        names = root_scan.names_in(logs)
         for name in names or ():
             if name.startswith("."):
                 continue
             if name.endswith(".jsonl"):
-                findings.add_file(name[: -len(".jsonl")], Kind.OLDER_LOG, f"{logs}{os.sep}{name}")
+                root_scan.add_file(
+                    name[: -len(".jsonl")], StoredKind.OLDER_LOG, f"{logs}{os.sep}{name}"
+                )
                 continue
-            folder, found = f"{logs}{os.sep}{name}{os.sep}", len(findings.copies)
-            findings.add_file(name, Kind.LOG, f"{folder}events.jsonl")
-            findings.add_file(name, Kind.METADATA, f"{folder}workspace.yaml")
-            if len(findings.copies) == found:  # It may be only an instant old.
-                findings.add_landmark(folder)
-        store_path = os.path.join(findings.root.path, "session-store.db")
-        store.scan(findings, store_path, orphaned=names is not None)
+            folder, found = f"{logs}{os.sep}{name}{os.sep}", len(root_scan.copies)
+            root_scan.add_file(name, StoredKind.LOG, f"{folder}events.jsonl")
+            root_scan.add_file(name, StoredKind.METADATA, f"{folder}workspace.yaml")
+            if len(root_scan.copies) == found:  # It may be only an instant old.
+                root_scan.add_landmark(folder)
+        store_path = os.path.join(root_scan.root.path, "session-store.db")
+        store.scan(root_scan, store_path, orphaned=names is not None)
 
-    def read(self, copy: Copy, databases: Databases) -> Transcript:
-        if copy.kind is Kind.STORE:
+    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+        if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
         return read_events(copy.path) if copy.is_log else Transcript()
 
     def annotate(
-        self, transcript: Transcript, copies: Sequence[Copy], databases: Databases
+        self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases
     ) -> Transcript:
         metadata, stored = Metadata(), Transcript()
         for copy in copies:
             try:
-                if copy.kind is Kind.METADATA:
+                if copy.kind is StoredKind.METADATA:
                     metadata = read_metadata(copy.path)
-                elif copy.kind is Kind.STORE:
+                elif copy.kind is StoredKind.STORE:
                     stored = store.read_facts(databases[copy.path], copy.id)
             except (OSError, ValueError, sqlite3.Error) as error:
                 problem = Problem(copy.path, cause_of(error))
@@ -93,7 +105,7 @@ class CopilotCli(Source):
     def watched_folders(self, root: Root) -> Iterable[str]:
         return [os.path.join(root.path, "session-state")]
 
-    def awaited_files(self, copy: Copy) -> Iterable[str]:
+    def awaited_files(self, copy: StoredSession) -> Iterable[str]:
         return [os.path.join(os.path.dirname(copy.path), "events.jsonl")]
 
     def mcp_configs(
@@ -102,6 +114,6 @@ class CopilotCli(Source):
         if copilot_home(home).is_dir():
             yield copilot_config(home, command, variables)
 
-    def pointer(self, session: Session) -> Pointer:
+    def clipboard_text(self, session: Session) -> ClipboardText:
         advice = "Paste it into Copilot CLI."
-        return Pointer(f"/resume {session.id}", "/resume", "the command", advice)
+        return ClipboardText(f"/resume {session.id}", "/resume", "the command", advice)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ...model import Checkpoint, Transcript
 from ...system.sqlite import Database
-from ..base import Findings, Kind
+from ..base import RootScan, StoredKind
 from ..parsing.dialogue import Dialogue
 from ..parsing.injected import typed_text
 from ..parsing.values import as_int, as_text, as_time
@@ -18,11 +18,11 @@ _TURN = ("user_message", "assistant_response", "timestamp")
 _SECTIONS = ("overview", "history", "work_done", "technical_details", "important_files")
 
 
-def scan(findings: Findings, path: str, orphaned: bool) -> None:
-    findings.add_database(path, partial(_add_rows, path, orphaned))
+def scan(root_scan: RootScan, path: str, orphaned: bool) -> None:
+    root_scan.add_database(path, partial(_add_rows, path, orphaned))
 
 
-def _add_rows(path: str, orphaned: bool, findings: Findings) -> None:
+def _add_rows(path: str, orphaned: bool, root_scan: RootScan) -> None:
     with Database(path) as database:
         sessions = database.select("sessions", ("id", "summary", "updated_at"))
         # `updated_at` stands still while a session grows.
@@ -33,7 +33,7 @@ def _add_rows(path: str, orphaned: bool, findings: Findings) -> None:
             version = (
                 f"{summary} {updated_at} {turns.get(session_id)} {checkpoints.get(session_id)}"
             )
-            findings.add_row(session_id, Kind.STORE, path, version, orphaned)
+            root_scan.add_row(session_id, StoredKind.STORE, path, version, orphaned)
 
 
 def read_facts(database: Database, session_id: str) -> Transcript:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...model import Transcript
 from ...system.sqlite import Databases
-from ..base import Copy, Findings, Home, Kind, McpConfig, Root, Source, server_entry
+from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 from ..parsing.encodings import decode_text
 from ..parsing.jsonl import open_history
 
@@ -20,28 +20,28 @@ class GeminiCli(Source):
     name = "gemini"
     label = "Gemini CLI"
     tag = speaker = "Gemini"
-    moved_by = ("GEMINI_CLI_HOME",)
+    location_variables = ("GEMINI_CLI_HOME",)
     resume_command = ("gemini", "--resume", "{id}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         return [home.folder("GEMINI_CLI_HOME", "") / ".gemini"]
 
-    def scan(self, findings: Findings) -> None:
-        projects = os.path.join(findings.root.path, "tmp")
-        known = findings.stamp_of(os.path.join(findings.root.path, "projects.json"))
-        for project in findings.names_in(projects) or ():
+    def scan(self, root_scan: RootScan) -> None:
+        projects = os.path.join(root_scan.root.path, "tmp")
+        known = root_scan.stamp_of(os.path.join(root_scan.root.path, "projects.json"))
+        for project in root_scan.names_in(projects) or ():
             chats = os.path.join(projects, project, "chats")
-            folder = findings.stamp_of(os.path.join(projects, project, ".project_root")) or known
-            for name in findings.names_in(chats) or ():
+            folder = root_scan.stamp_of(os.path.join(projects, project, ".project_root")) or known
+            for name in root_scan.names_in(chats) or ():
                 path = os.path.join(chats, name)
                 if name.startswith("session-") and name.endswith((".jsonl", ".json")):
                     try:
-                        kind = Kind.LOG if name.endswith(".jsonl") else Kind.OLDER_LOG
-                        findings.add_file(_session_id(path), kind, path, context=folder)
+                        kind = StoredKind.LOG if name.endswith(".jsonl") else StoredKind.OLDER_LOG
+                        root_scan.add_file(_session_id(path), kind, path, context=folder)
                     except OSError as error:
-                        findings.failed(path, error)
+                        root_scan.failed(path, error)
 
-    def read(self, copy: Copy, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
         from .reader import read_session
 
         return read_session(Path(copy.path))

@@ -17,7 +17,7 @@ from ..parsing.jsonl import Damage, parse_document, read_bytes
 from ..parsing.titles import real_title
 from ..parsing.tool_calls import describe_call, outcome_of
 from ..parsing.values import as_dict, as_int, as_list, as_text
-from .replay import READER, Entry, Replay
+from .replay import READER, GeminiRecord, Replay
 
 _NOT_TYPED = ("<session_context>", "<state_snapshot>", "I ran the following shell command:")
 _HOOK_CONTEXT = re.compile(r"<hook_context>.*?(?:</hook_context>|\Z)", re.DOTALL)
@@ -55,7 +55,7 @@ def read_session(path: Path, is_subagent: bool = False) -> Transcript:
     return replace(transcript, title=real_title([replay.summary], transcript))
 
 
-def _add_reply(message: Entry, dialogue: Dialogue) -> None:
+def _add_reply(message: GeminiRecord, dialogue: Dialogue) -> None:
     for thought in map(as_dict, as_list(message.thoughts)):
         dialogue.think(as_text(thought.get("description")) or as_text(thought.get("subject")))
     dialogue.answer(message.text, message.at)

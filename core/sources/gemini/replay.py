@@ -12,7 +12,7 @@ from ..parsing.values import as_dict, as_list, as_text, as_time, joined_text
 _SNAPSHOT = "<state_snapshot>"
 
 
-class Entry(Struct, rename="camel"):
+class GeminiRecord(Struct, rename="camel"):
     """A header, a message, or an instruction."""
 
     session_id: Any = None
@@ -45,19 +45,19 @@ class Entry(Struct, rename="camel"):
         return as_time(self.timestamp)
 
 
-READER = LineReader(Entry)
+READER = LineReader(GeminiRecord)
 
 
 class Replay:
     def __init__(self, damage: Damage) -> None:
-        self.messages: dict[str, Entry] = {}
+        self.messages: dict[str, GeminiRecord] = {}
         self.summary = ""
         self._damage = damage
-        self._copies: list[Entry] | None = None
+        self._copies: list[GeminiRecord] | None = None
         """While compacting: the snapshot, a canned reply, and recent turns under new ids."""
         self._originals: dict[str, str] = {}
 
-    def apply(self, entry: Entry) -> None:
+    def apply(self, entry: GeminiRecord) -> None:
         changes = as_dict(entry.set)
         self.summary = as_text(changes.get("summary") or entry.summary) or self.summary
         if isinstance(messages := changes.get("messages", entry.messages), list):
@@ -71,7 +71,7 @@ class Replay:
         elif entry.id:
             self._patch({"id": entry.id, "content": entry.content})
 
-    def _write(self, message: Entry) -> None:
+    def _write(self, message: GeminiRecord) -> None:
         if message.type == "user" and message.text.startswith(_SNAPSHOT):
             self._copies = []
         elif self._copies is not None and not message.model:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ...model import SHORT_ID_LENGTH, Transcript
 from ...system.sqlite import Database, Databases
-from ..base import Copy, Findings, Home, Kind, McpConfig, Source
+from ..base import Home, McpConfig, RootScan, Source, StoredKind, StoredSession
 from ..parsing.values import as_text
 
 
@@ -31,27 +31,27 @@ class OpenCode(Source):
         moved = home.variables.get("OPENCODE_DB")
         return [_data_folder(home), *([_data_folder(home) / moved] if moved else [])]
 
-    def scan(self, findings: Findings) -> None:
-        root = findings.root.path
+    def scan(self, root_scan: RootScan) -> None:
+        root = root_scan.root.path
         database = root if os.path.isfile(root) else os.path.join(root, "opencode.db")
-        findings.add_database(database, partial(_add_rows, database))
+        root_scan.add_database(database, partial(_add_rows, database))
         sessions = os.path.join(root, "storage", "session")
-        for project in findings.names_in(sessions) or ():
-            for name in findings.names_in(os.path.join(sessions, project)) or ():
+        for project in root_scan.names_in(sessions) or ():
+            for name in root_scan.names_in(os.path.join(sessions, project)) or ():
                 if name.endswith(".json"):
                     session_id, path = name[: -len(".json")], os.path.join(sessions, project, name)
-                    messages = findings.stamp_of(
+                    messages = root_scan.stamp_of(
                         os.path.join(root, "storage", "message", session_id)
                     )
-                    findings.add_file(session_id, Kind.OLDER_LOG, path, context=messages)
+                    root_scan.add_file(session_id, StoredKind.OLDER_LOG, path, context=messages)
 
-    def read(self, copy: Copy, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
         from .reader import read_session
         from .storage import FileTree, Tables
 
         storage = (
             Tables(databases[copy.path], copy.path)
-            if copy.kind is Kind.LOG
+            if copy.kind is StoredKind.LOG
             else FileTree(Path(copy.path))
         )
         return read_session(storage, copy.id)
@@ -72,7 +72,7 @@ class OpenCode(Source):
         return session_id[-SHORT_ID_LENGTH:]  # It starts with "ses_" and a time.
 
 
-def _add_rows(path: str, findings: Findings) -> None:
+def _add_rows(path: str, root_scan: RootScan) -> None:
     with Database(path) as database:
         columns = ("id", "parent_id", "time_updated", "title", "directory", "revert")
         sessions = database.select("session", columns)
@@ -81,4 +81,4 @@ def _add_rows(path: str, findings: Findings) -> None:
     for session_id, parent_id, *facts in sessions:
         if as_text(session_id) and not parent_id:
             version = f"{facts} {messages.get(session_id)} {parts.get(session_id)}"
-            findings.add_row(session_id, Kind.LOG, path, version)
+            root_scan.add_row(session_id, StoredKind.LOG, path, version)

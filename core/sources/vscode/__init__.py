@@ -12,7 +12,17 @@ from msgspec.structs import replace
 
 from ...model import Session, Transcript
 from ...system.sqlite import Databases
-from ..base import Copy, Findings, Home, Kind, McpConfig, Pointer, Root, Source, server_entry
+from ..base import (
+    ClipboardText,
+    Home,
+    McpConfig,
+    Root,
+    RootScan,
+    Source,
+    StoredKind,
+    StoredSession,
+    server_entry,
+)
 from ..copilot import copilot_config, store
 from ..copilot.events import read_events
 from ..parsing.titles import real_title
@@ -36,31 +46,31 @@ class VsCode(Source):
     def usual_roots(self, home: Home) -> Iterable[Path]:
         return usual_user_folders(home)
 
-    def scan(self, findings: Findings) -> None:
-        user = findings.root.path
+    def scan(self, root_scan: RootScan) -> None:
+        user = root_scan.root.path
         if not os.path.lexists(user):
-            findings.add_landmark(user)
+            root_scan.add_landmark(user)
             return
         has_logs = False
         for name in ("emptyWindowChatSessions", "transferredChatSessions"):
-            has_logs |= _scan_logs(findings, os.path.join(user, "globalStorage", name))
+            has_logs |= _scan_logs(root_scan, os.path.join(user, "globalStorage", name))
         storages = os.path.join(user, "workspaceStorage")
-        for name in findings.names_in(storages) or ():
-            has_logs |= _scan_storage(findings, os.path.join(storages, name))
-        store.scan(findings, os.path.join(user, _EXTENSION_STORE), orphaned=has_logs)
+        for name in root_scan.names_in(storages) or ():
+            has_logs |= _scan_storage(root_scan, os.path.join(storages, name))
+        store.scan(root_scan, os.path.join(user, _EXTENSION_STORE), orphaned=has_logs)
 
-    def read(self, copy: Copy, databases: Databases) -> Transcript:
-        if copy.kind is Kind.STORE:
+    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+        if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
-        if copy.kind is Kind.TRANSCRIPT:
+        if copy.kind is StoredKind.TRANSCRIPT:
             return place_in_window(read_events(copy.path), copy, Path(copy.path).parents[2])
         return place_in_window(read_chat(copy.path), copy, Path(copy.path).parents[1])
 
     def annotate(
-        self, transcript: Transcript, copies: Sequence[Copy], databases: Databases
+        self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases
     ) -> Transcript:
         for copy in copies:
-            if copy.kind is Kind.STORE:
+            if copy.kind is StoredKind.STORE:
                 with suppress(OSError, sqlite3.Error):  # The scan has reported it.
                     stored = store.read_facts(databases[copy.path], copy.id)
                     title = transcript.title
@@ -86,36 +96,38 @@ class VsCode(Source):
         if profiles:  # Chats with the "Copilot" target read the CLI's file instead.
             yield copilot_config(home, command, variables)
 
-    def pointer(self, session: Session) -> Pointer:
+    def clipboard_text(self, session: Session) -> ClipboardText:
         if session.link:
             advice = "/resume does not work for VS Code chats: open this link to get to the chat."
-            return Pointer(session.link, "link", "the chat's link", advice)
+            return ClipboardText(session.link, "link", "the chat's link", advice)
         place = session.window or session.folder or "its window"
         advice = (
             f"There is no link to this chat. In VS Code, open {place}"
             " and look in the Chat view's list of sessions."
         )
-        return Pointer(session.id, "id", "the chat's id", advice)
+        return ClipboardText(session.id, "id", "the chat's id", advice)
 
 
-def _scan_storage(findings: Findings, storage: str) -> bool:
+def _scan_storage(root_scan: RootScan, storage: str) -> bool:
     """Whether it has a folder of logs."""
-    window = findings.stamp_of(os.path.join(storage, "workspace.json"))
-    has_logs = _scan_logs(findings, os.path.join(storage, "chatSessions"), window)
+    window = root_scan.stamp_of(os.path.join(storage, "workspace.json"))
+    has_logs = _scan_logs(root_scan, os.path.join(storage, "chatSessions"), window)
     transcripts = os.path.join(storage, _TRANSCRIPTS)
-    for name in findings.names_in(transcripts) or ():
+    for name in root_scan.names_in(transcripts) or ():
         if name.endswith(".jsonl"):
             path = os.path.join(transcripts, name)
-            findings.add_file(name[: -len(".jsonl")], Kind.TRANSCRIPT, path, has_logs, window)
+            root_scan.add_file(
+                name[: -len(".jsonl")], StoredKind.TRANSCRIPT, path, has_logs, window
+            )
     return has_logs
 
 
-def _scan_logs(findings: Findings, folder: str, window: int = 0) -> bool:
+def _scan_logs(root_scan: RootScan, folder: str, window: int = 0) -> bool:
     """Whether the folder exists."""
-    names = findings.names_in(folder)
+    names = root_scan.names_in(folder)
     for name in names or ():
         session_id, _, extension = name.rpartition(".")
         if extension in ("jsonl", "json") and not name.startswith("."):
-            kind = Kind.LOG if extension == "jsonl" else Kind.OLDER_LOG
-            findings.add_file(session_id, kind, f"{folder}{os.sep}{name}", context=window)
+            kind = StoredKind.LOG if extension == "jsonl" else StoredKind.OLDER_LOG
+            root_scan.add_file(session_id, kind, f"{folder}{os.sep}{name}", context=window)
     return names is not None

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ...errors import Problem, cause_of
 from ...model import Transcript
 from ...text.cleaning import last_segment, replace_surrogates
-from ..base import Copy
+from ..base import StoredSession
 from ..parsing.jsonl import parse_document, read_bytes
 from ..parsing.values import as_dict, as_text
 from .uris import Uri, parse_uri
@@ -24,7 +24,7 @@ _SCHEMES = {
 }
 
 
-def place_in_window(transcript: Transcript, copy: Copy, storage: Path) -> Transcript:
+def place_in_window(transcript: Transcript, copy: StoredSession, storage: Path) -> Transcript:
     """Add what a storage folder says about the window that its chats were held in."""
     if storage.name in ("globalStorage", "no-workspace"):
         return replace(transcript, window="a window with no folder")
@@ -51,7 +51,7 @@ def place_in_window(transcript: Transcript, copy: Copy, storage: Path) -> Transc
     return replace(transcript, window=f"the workspace {name}" if name else None)
 
 
-def _link(folder: Uri, copy: Copy) -> str:
+def _link(folder: Uri, copy: StoredSession) -> str:
     scheme = _SCHEMES.get(Path(copy.root.path).parent.name, "vscode")
     encoded_id = base64.urlsafe_b64encode(copy.id.encode("utf-8", "replace")).decode().rstrip("=")
     chat = quote(f"vscode-chat-session://local/{encoded_id}", safe="")

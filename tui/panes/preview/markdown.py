@@ -13,7 +13,7 @@ from rich.style import Style
 from rich.syntax import Syntax, SyntaxTheme, TokenType
 from rich.theme import Theme
 
-from ...themes import Ink
+from ...themes import Palette
 
 # Rich would drop HTML and images silently, so both are left as the text that they are.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -26,28 +26,28 @@ def _is(token_type: TokenType, kind: TokenType) -> bool:
 
 
 class _CodeColours(SyntaxTheme):
-    def __init__(self, ink: Ink) -> None:
-        self._ink = ink
+    def __init__(self, palette: Palette) -> None:
+        self._palette = palette
         self._styles = (
-            (token.Comment, ink.faint + Style(italic=True)),
-            (token.Keyword, ink.secondary),
-            (token.Operator.Word, ink.secondary),
-            (token.String, ink.good),
-            (token.Number, ink.accent),
-            (token.Name.Function, ink.primary),
-            (token.Name.Builtin, ink.primary),
-            (token.Name.Tag, ink.primary),
-            (token.Name.Class, ink.accent),
-            (token.Name.Decorator, ink.accent),
-            (token.Generic.Inserted, ink.good),
-            (token.Generic.Deleted, ink.bad),
+            (token.Comment, palette.faint + Style(italic=True)),
+            (token.Keyword, palette.secondary),
+            (token.Operator.Word, palette.secondary),
+            (token.String, palette.good),
+            (token.Number, palette.accent),
+            (token.Name.Function, palette.primary),
+            (token.Name.Builtin, palette.primary),
+            (token.Name.Tag, palette.primary),
+            (token.Name.Class, palette.accent),
+            (token.Name.Decorator, palette.accent),
+            (token.Generic.Inserted, palette.good),
+            (token.Generic.Deleted, palette.bad),
         )
 
     def get_style_for_token(self, token_type: TokenType) -> Style:
         return next((style for kind, style in self._styles if _is(token_type, kind)), Style())
 
     def get_background_style(self) -> Style:
-        return self._ink.block
+        return self._palette.block
 
 
 class _Code(CodeBlock):
@@ -70,9 +70,9 @@ class ChatMarkdown(Markdown):
         "code_block": _Code,
     }
 
-    def __init__(self, text: str, ink: Ink) -> None:
+    def __init__(self, text: str, palette: Palette) -> None:
         vars(self).update(vars(_BLANK))  # Rich's own set-up builds a whole parser each time.
-        self.code_theme = _CodeColours(ink)  # type: ignore[assignment]  # Syntax takes either.
+        self.code_theme = _CodeColours(palette)  # type: ignore[assignment]  # Syntax takes either.
         self.parsed = _PARSER.parse(text)
         for inline in self.parsed:
             for child in inline.children or ():
@@ -81,20 +81,20 @@ class ChatMarkdown(Markdown):
 
 
 @lru_cache(maxsize=4)
-def markdown_theme(ink: Ink) -> Theme:
-    heading = ink.primary + Style(bold=True)
+def markdown_theme(palette: Palette) -> Theme:
+    heading = palette.primary + Style(bold=True)
     return Theme(
         {
             **{f"markdown.h{level}": heading for level in range(1, 7)},
-            "markdown.code": ink.accent,
-            "markdown.code_block": ink.block,
-            "markdown.block_quote": ink.muted,
-            "markdown.hr": ink.faint,
-            "markdown.item.bullet": ink.primary,
-            "markdown.item.number": ink.primary,
-            "markdown.link": ink.primary,
-            "markdown.link_url": ink.faint,
-            "markdown.table.border": ink.faint,
+            "markdown.code": palette.accent,
+            "markdown.code_block": palette.block,
+            "markdown.block_quote": palette.muted,
+            "markdown.hr": palette.faint,
+            "markdown.item.bullet": palette.primary,
+            "markdown.item.number": palette.primary,
+            "markdown.link": palette.primary,
+            "markdown.link_url": palette.faint,
+            "markdown.table.border": palette.faint,
             "markdown.table.header": Style(bold=True),
         }
     )

@@ -8,14 +8,14 @@ from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
-from ....core.views.overview import Overview, Row
-from ...themes import Ink
+from ....core.views.overview import Overview, OverviewItem
+from ...themes import Palette
 from .blocks import Block
 
 
 def overview_blocks(overview: Overview) -> list[Block]:
     blocks = [
-        Block(lambda ink: Text(" · ".join(overview.facts), ink.muted)),
+        Block(lambda palette: Text(" · ".join(overview.facts), palette.muted)),
         Block(partial(_chart, overview), "\n", gap=True),
     ]
     for heading, rows in overview.sections.items():
@@ -23,22 +23,22 @@ def overview_blocks(overview: Overview) -> list[Block]:
     return blocks
 
 
-def _chart(overview: Overview, ink: Ink) -> Text:
+def _chart(overview: Overview, palette: Palette) -> Text:
     weeks = zip(overview.chart, overview.weekly, strict=True)
-    bars = ((bar, ink.primary if count else ink.faint) for bar, count in weeks)
-    return Text.assemble(*bars, (f"\n{overview.chart_caption}", ink.faint))
+    bars = ((bar, palette.primary if count else palette.faint) for bar, count in weeks)
+    return Text.assemble(*bars, (f"\n{overview.chart_caption}", palette.faint))
 
 
-def _section(heading: str, rows: list[Row], ink: Ink) -> Table:
+def _section(heading: str, rows: list[OverviewItem], palette: Palette) -> Table:
     table = Table.grid(
         Column(ratio=1), Column(justify="right", no_wrap=True), padding=(0, 2), expand=True
     )
-    table.add_row(Text(heading, ink.secondary + Style(bold=True)))
+    table.add_row(Text(heading, palette.secondary + Style(bold=True)))
     for row in rows:
         text = Text.assemble(
-            ("● " * row.live, ink.good), row.text, no_wrap=True, overflow="ellipsis"
+            ("● " * row.live, palette.good), row.text, no_wrap=True, overflow="ellipsis"
         )
-        table.add_row(text, Text(row.figure, ink.faint))
+        table.add_row(text, Text(row.figure, palette.faint))
         if row.detail:
-            table.add_row(Text(f"  {row.detail}", ink.muted, no_wrap=True, overflow="ellipsis"))
+            table.add_row(Text(f"  {row.detail}", palette.muted, no_wrap=True, overflow="ellipsis"))
     return table

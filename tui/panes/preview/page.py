@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ....core.text.highlight import Highlighter
-from ...themes import Ink
+from ...themes import Palette
 from .blocks import Block, Line
 
 
@@ -19,9 +19,9 @@ class Place(NamedTuple):
     line: int = 0
 
 
-class Page:
-    def __init__(self, blocks: Sequence[Block], width: int, ink: Ink) -> None:
-        self.blocks, self.width, self.ink = blocks, max(width, 1), ink
+class Layout:
+    def __init__(self, blocks: Sequence[Block], width: int, palette: Palette) -> None:
+        self.blocks, self.width, self.palette = blocks, max(width, 1), palette
         self._lines: dict[int, list[Line]] = {}
         self._heights = [block.guess_height(self.width) for block in blocks]
         self._tops = [0, *accumulate(self._heights)]
@@ -48,7 +48,7 @@ class Page:
         """Slow, unless it is rendered already. Changes nothing, so a thread may call it."""
         if block in self._lines:
             return self._lines[block]
-        return self.blocks[block].render(self.width, self.ink)
+        return self.blocks[block].render(self.width, self.palette)
 
     def render_around(self, place: Place, above: int, below: int) -> dict[int, list[Line]]:
         """Render so many lines each way, and return what was not rendered before."""

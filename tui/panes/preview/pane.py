@@ -13,18 +13,18 @@ from textual.strip import Strip
 
 from ....core.errors import HangarError
 from ....core.text.highlight import Highlighter
-from ...background.latest_job import Latest, start
-from ...themes import Ink, ink_of
+from ...background.latest_job import LatestJob, start
+from ...themes import Palette, palette_of
 from ...widgets.cells import highlighted
-from ...widgets.line_view import LineView, on_paper
+from ...widgets.line_view import LineView, on_background
 from .blocks import Block, notice_block
-from .page import Page, Place
+from .page import Layout, Place
 
 _PATIENCE_SECONDS = 0.25
 _WIDEST_TEXT = 120
 
 
-class Subject(Struct, frozen=True):
+class PreviewRequest(Struct, frozen=True):
     """What the preview is asked to show."""
 
     identity: str = ""
@@ -41,30 +41,30 @@ class Subject(Struct, frozen=True):
 class PreviewPane(LineView):
     def __init__(self) -> None:
         super().__init__(id="preview")
-        self.subject = Subject()
-        self._page: Page | None = None
+        self.subject = PreviewRequest()
+        self._page: Layout | None = None
         self._match: Place | None = None
-        self._loading = Latest(self)
-        self._rendering = Latest(self)
+        self._loading = LatestJob(self)
+        self._rendering = LatestJob(self)
         self._stepping = asyncio.Lock()
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._render_soon())
 
-    def show(self, subject: Subject) -> None:
+    def show(self, subject: PreviewRequest) -> None:
         self._loading.request(partial(self._load, subject))
 
     def step_to_match(self, step: int) -> None:
         start(self, partial(self._step, step))
 
     def render_line(self, y: int) -> Strip:
-        ink, width, y = ink_of(self.app), self.size.width, round(self.scroll_y) + y
+        palette, width, y = palette_of(self.app), self.size.width, round(self.scroll_y) + y
         line = highlighted(
-            self._page.line(y) if self._page else [], self.subject.highlighter, ink.match
+            self._page.line(y) if self._page else [], self.subject.highlighter, palette.match
         )
         is_current = self._page and self._page.place_of(y) == self._match
-        paper = ink.resting_cursor if is_current else ink.page
-        return on_paper(line, width, paper)
+        background = palette.resting_cursor if is_current else palette.page
+        return on_background(line, width, background)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -95,16 +95,16 @@ class PreviewPane(LineView):
     def _text_width(self) -> int:
         return max(1, min(self.scrollable_content_region.width - 1, _WIDEST_TEXT))
 
-    async def _load(self, subject: Subject) -> None:
+    async def _load(self, subject: PreviewRequest) -> None:
         is_same = subject.identity == self.subject.identity
         stays = is_same and (not subject.seeks or subject.highlighter == self.subject.highlighter)
-        screen = (self._text_width, self.size.height, ink_of(self.app))
+        screen = (self._text_width, self.size.height, palette_of(self.app))
         loading = asyncio.ensure_future(
             asyncio.to_thread(_first_screen, subject, self._top_place() if stays else None, *screen)
         )
         finished, _ = await asyncio.wait([loading], timeout=_PATIENCE_SECONDS)
         if not finished and not is_same:  # Do not leave one session's text under another's name.
-            self._present(Subject(title="Reading…"), None, Place())
+            self._present(PreviewRequest(title="Reading…"), None, Place())
         page, self._match = await loading
         if not self._loading.superseded:
             self._present(subject, page, self._top_place() if stays else Place())
@@ -134,7 +134,7 @@ class PreviewPane(LineView):
             if not self.scroll_y <= y < self.scroll_y + height - 1:
                 self.scroll_to_line(y - height // 3)
 
-    def _present(self, subject: Subject, page: Page | None, place: Place) -> None:
+    def _present(self, subject: PreviewRequest, page: Layout | None, place: Place) -> None:
         self.subject = subject
         self.border_title = Content(subject.title or "Preview")
         self.border_subtitle = Content(subject.subtitle)
@@ -149,8 +149,8 @@ class PreviewPane(LineView):
         old = page = self._page
         if page is None:
             return
-        if (page.width, page.ink) != (self._text_width, ink_of(self.app)):
-            page = Page(page.blocks, self._text_width, ink_of(self.app))
+        if (page.width, page.palette) != (self._text_width, palette_of(self.app)):
+            page = Layout(page.blocks, self._text_width, palette_of(self.app))
         screen = self.size.height
         rendered = await asyncio.to_thread(
             page.render_around, self._top_place(), screen, 2 * screen
@@ -173,14 +173,14 @@ class PreviewPane(LineView):
 
 
 def _first_screen(
-    subject: Subject, top: Place | None, width: int, height: int, ink: Ink
-) -> tuple[Page, Place | None]:
+    subject: PreviewRequest, top: Place | None, width: int, height: int, palette: Palette
+) -> tuple[Layout, Place | None]:
     """A page that is ready to be shown from the given place, or else at the match that it seeks."""
     try:
         blocks = subject.load()
     except HangarError as error:
         blocks = [notice_block(str(error))]
-    page = Page(blocks, width, ink)
+    page = Layout(blocks, width, palette)
     match = page.best_match(subject.highlighter) if subject.seeks and top is None else None
     page.accept(page.render_around(match or top or Place(), height if match else 0, height))
     return page, match

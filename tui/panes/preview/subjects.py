@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from ....core.library.library import View, view_name
 from ....core.model import Session
 from .blocks import Block, session_blocks
-from .pane import Subject
+from .pane import PreviewRequest
 
 if TYPE_CHECKING:
     from ...browser import Browser
 
 
-def session_subject(browser: Browser, session: Session) -> Subject:
+def session_subject(browser: Browser, session: Session) -> PreviewRequest:
     details, redacted = browser.shows_details, not browser.shows_secrets
     matches, reasons = browser.sessions.matches, browser.library.reasons(session)
 
@@ -23,10 +23,10 @@ def session_subject(browser: Browser, session: Session) -> Subject:
 
     subtitle = session.short_id if redacted else f"secrets shown · {session.short_id}"
     seeks = bool(matches.highlighter) and session.id not in matches.by_title
-    return Subject(session.id, session.title, subtitle, load, matches.highlighter, seeks)
+    return PreviewRequest(session.id, session.title, subtitle, load, matches.highlighter, seeks)
 
 
-def view_subject(browser: Browser, view: View) -> Subject:
+def view_subject(browser: Browser, view: View) -> PreviewRequest:
     library = browser.library
 
     def load() -> list[Block]:
@@ -36,4 +36,4 @@ def view_subject(browser: Browser, view: View) -> Subject:
         return overview_blocks(overview(browser.hangar, library, view))
 
     name = view_name(view)
-    return Subject(f"view {name}", name, "overview", load)
+    return PreviewRequest(f"view {name}", name, "overview", load)
