@@ -10,7 +10,8 @@ from ..core.agent_access.activity import Recovery, Run, Touch
 from ..core.agent_access.pages import SessionPage
 from ..core.hangar import Hangar
 from ..core.index.passages import QUOTE_TAG
-from ..core.model import Session, ToolCall
+from ..core.model.session import Session
+from ..core.model.transcript import ToolCall
 from ..core.resume import commands as resume
 from ..core.search.recall import RecallHit
 from ..core.text.cleaning import counted, first_bytes, last_segment, one_line, shorten

@@ -6,7 +6,8 @@ import textwrap
 
 import click
 
-from ..core.model import Message, Session, Transcript
+from ..core.model.session import Session
+from ..core.model.transcript import Message, Transcript
 from ..core.text.times import local_time
 from ..core.views import wording
 

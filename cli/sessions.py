@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from ..core.library.ordering import ORDERS, Order, in_order
-from ..core.model import Session
+from ..core.model.session import Session
 from ..core.views.json import session_json, sessions_document
 from .completion import id_argument
 from .context import (

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import click
 from rich.cells import cell_len, set_cell_size
 
-from ..core.model import Session
+from ..core.model.session import Session
 from ..core.text.cleaning import last_segment
 from ..core.text.times import local_time
 

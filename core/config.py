@@ -15,8 +15,8 @@ from .errors import HangarError, Problem, StorageError, cause_of
 from .sources.base import Source
 from .sources.parsing.encodings import decode_text
 from .sources.registry import SOURCES
+from .system.files import make_private_folder, write_atomically
 from .system.globs import checked_glob
-from .system.locations import make_private_folder, write_atomically
 from .system.shells import Shell
 
 Format = Literal["md", "json"]

@@ -22,7 +22,9 @@ from .errors import Problem, StorageError, cause_of
 from .library.kept_sync import KeptSync
 from .library.library import Library, MachineState, was_read_in_full
 from .library.liveness import live_ids, maybe_live
-from .model import Session, Transcript, rewrite_text
+from .model.detail import BRIEF, Detail
+from .model.session import Session
+from .model.transcript import Transcript, rewrite_text
 from .search.finder import Finder
 from .search.service import Queries
 from .sources.base import Home, StoredKind, StoredSession, modified_at
@@ -137,7 +139,9 @@ class Hangar:
                 raise self.workspaces_error
             return library
 
-    def read(self, session: Session, redacted: bool = True) -> tuple[Session, Transcript]:
+    def read(
+        self, session: Session, redacted: bool = True, detail: Detail = BRIEF
+    ) -> tuple[Session, Transcript]:
         """The conversation, straight from its files, and the session with a title to match."""
         copies = self.catalog.copies(session) if session.key else []
         copies = [copy for copy in copies if copy.kind is not StoredKind.KEPT]
@@ -146,7 +150,7 @@ class Hangar:
         if not copies:
             return session, Transcript()
         with Databases() as databases:
-            stored = read_best(copies, databases).transcript
+            stored = read_best(copies, databases, detail).transcript
         transcript = rewrite_text(stored, make_safe if redacted else sanitise)
         if not redacted and transcript.title and not session.is_retitled:
             session = replace(session, name=one_line(transcript.title))

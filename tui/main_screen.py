@@ -11,7 +11,7 @@ from textual.widget import Widget
 from ..core.hangar import Hangar
 from ..core.library.library import BuiltinView
 from ..core.library.ordering import ORDERS
-from ..core.model import Session
+from ..core.model.session import Session
 from ..core.workspaces.snapshot import Workspace
 from . import keys
 from .actions.export import Exporting

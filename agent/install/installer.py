@@ -14,7 +14,7 @@ from msgspec import Struct
 from ...core.errors import StorageError, cause_of
 from ...core.hangar import Hangar
 from ...core.sources.base import McpConfig
-from ...core.system.locations import make_private_folder, write_atomically
+from ...core.system.files import make_private_folder, write_atomically
 from .plan import OwnFile, Plan
 from .registration import Registration
 

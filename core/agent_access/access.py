@@ -15,7 +15,8 @@ from ..hangar import Hangar
 from ..library.ids import find_session
 from ..library.kept_sync import OnlyCopyError
 from ..library.library import BuiltinView, Library
-from ..model import Session, Transcript
+from ..model.session import Session
+from ..model.transcript import Transcript
 from ..search.recall import RecallHit
 from ..sources.copilot import copilot_home
 from ..sources.registry import short_id

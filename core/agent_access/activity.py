@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from ..errors import HangarError
 from ..index.passages import is_hangars, turns_of
-from ..model import Session, ToolCall
+from ..model.session import Session
+from ..model.transcript import ToolCall
 from ..system.paths import comparable, located
 from ..text.cleaning import last_segment, one_line, shorten
 from ..text.highlight import Highlighter

@@ -5,7 +5,8 @@ from __future__ import annotations
 from msgspec import Struct
 
 from ..errors import HangarError
-from ..model import Session, Transcript
+from ..model.session import Session
+from ..model.transcript import Transcript
 from ..search.recall import key_words
 from ..text.cleaning import first_bytes
 from ..text.highlight import Highlighter

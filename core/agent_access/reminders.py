@@ -8,9 +8,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from ..model import Session
+from ..model.session import Session
 from ..search.recall import RecallHit
-from ..system.locations import make_private_folder
+from ..system.files import make_private_folder
 from ..text.times import WEEK
 from .access import Access
 

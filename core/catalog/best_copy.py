@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import Problem, cause_of
-from ..model import ToolCall, Transcript, rewrite_text
+from ..model.detail import Detail
+from ..model.transcript import ToolCall, Transcript, rewrite_text
 from ..sources.base import StoredKind, StoredSession
 from ..sources.registry import SOURCES
 from ..system.paths import as_seen_from_wsl
@@ -27,10 +28,10 @@ class BestCopy(Struct, frozen=True):
     """A better copy could not be opened, and may be readable later."""
 
 
-def read_best(copies: Sequence[StoredSession], databases: Databases) -> BestCopy:
+def read_best(copies: Sequence[StoredSession], databases: Databases, detail: Detail) -> BestCopy:
     """The agent's own best copy, or Hangar's kept one if that has what the original has lost."""
     originals = [copy for copy in copies if copy.kind is not StoredKind.KEPT]
-    original = _read_original(originals, databases) if originals else None
+    original = _read_original(originals, databases, detail) if originals else None
     for copy in copies:
         if copy.kind is StoredKind.KEPT and (transcript := kept.read_kept(copy)):
             if original is None:
@@ -48,7 +49,9 @@ def read_best(copies: Sequence[StoredSession], databases: Databases) -> BestCopy
     return original
 
 
-def _read_original(copies: Sequence[StoredSession], databases: Databases) -> BestCopy:
+def _read_original(
+    copies: Sequence[StoredSession], databases: Databases, detail: Detail
+) -> BestCopy:
     """The most trusted kind of copy that has a prompt wins, and among those the most recent."""
     ranked = sorted(copies, key=lambda copy: (copy.kind, copy.path))
     problems: list[Problem] = []
@@ -58,7 +61,7 @@ def _read_original(copies: Sequence[StoredSession], databases: Databases) -> Bes
         opened = []
         for copy in equals:
             try:
-                transcript = SOURCES[copy.root.source].read(copy, databases)
+                transcript = SOURCES[copy.root.source].read(copy, databases, detail)
             except (OSError, sqlite3.Error) as error:
                 problems.append(Problem(copy.path, cause_of(error)))
                 blocked = True
@@ -87,9 +90,13 @@ def _with_wsl_paths(transcript: Transcript, drives: str) -> Transcript:
         files = tuple(as_seen_from_wsl(path, drives) for path in call.files)
         return replace(call, files=files, steps=tuple(map(moved, call.steps)))
 
-    messages = (replace(m, tool_calls=tuple(map(moved, m.tool_calls))) for m in transcript.messages)
+    messages = (
+        replace(m, parts=tuple(moved(p) if isinstance(p, ToolCall) else p for p in m.parts))
+        for m in transcript.messages
+    )
+    later = tuple(as_seen_from_wsl(each, drives) for each in transcript.later_folders)
     folder = transcript.folder and as_seen_from_wsl(transcript.folder, drives)
-    return replace(transcript, folder=folder, messages=tuple(messages))
+    return replace(transcript, folder=folder, later_folders=later, messages=tuple(messages))
 
 
 def _merit(transcript: Transcript) -> tuple[bool, float, int, bool]:

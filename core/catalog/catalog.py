@@ -13,9 +13,9 @@ import msgspec
 
 from ..errors import Problem, StorageError, cause_of
 from ..index.folder import IndexFolder, TextIndexError
-from ..model import Session
+from ..model.session import Session
 from ..sources.base import StoredSession
-from ..system.locations import make_private_folder
+from ..system.files import make_private_folder
 from ..system.locking import is_busy, primary_code, try_lock
 from .refresh import Progress, RefreshReport, Scanner, refresh
 from .store import CatalogHeader, CatalogStore, StaleCatalogError

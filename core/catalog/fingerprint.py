@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..sources.base import RootScan, StoredSession
-from ..system.locations import make_private_file
+from ..system.files import make_private_file
 
 # A database can be written twice within one tick of the clock, and keep its size.
 _SETTLING_SECONDS = 5

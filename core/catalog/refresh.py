@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ..errors import Problem
 from ..index.folder import IndexFolder
-from ..model import Session
+from ..model.session import Session
 from ..sources.base import StoredSession
 from ..system.locking import try_lock
 from .fingerprint import LastFingerprint

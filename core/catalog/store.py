@@ -13,15 +13,15 @@ import msgspec
 from msgspec import Struct
 
 from ..index.folder import IndexFolder, discard_all
-from ..model import Session
+from ..model.session import Session
 from ..sources.base import Root, StoredSession
-from ..system.locations import make_private_file
+from ..system.files import make_private_file
 from ..system.locking import use_wal
 from ..system.sqlite import file_uri
 from .scan import RootStatus
 from .summarise import Exclusions, Files
 
-FORMAT = 6
+FORMAT = 7
 """Raise this whenever the schema, `Session`, a reader or redaction changes what is stored."""
 
 _SCHEMA = """

@@ -11,7 +11,9 @@ from msgspec.structs import replace
 
 from ..errors import Problem
 from ..index.passages import Passage, passages_of
-from ..model import Checkpoint, Session, Transcript
+from ..model.detail import BRIEF
+from ..model.session import Session
+from ..model.transcript import Checkpoint, Transcript, total_usage
 from ..sources.base import StoredKind, StoredSession
 from ..sources.registry import SOURCES, short_id
 from ..system.globs import FolderGlob
@@ -60,7 +62,7 @@ class Summary(Struct, frozen=True, array_like=True):
 
 def summarise_all(jobs: Iterable[ReadJob]) -> list[Summary]:
     with Databases() as databases:
-        return [_summarise(job, read_best(job.copies, databases)) for job in jobs]
+        return [_summarise(job, read_best(job.copies, databases, BRIEF)) for job in jobs]
 
 
 def _summarise(job: ReadJob, reading: BestCopy) -> Summary:
@@ -111,6 +113,7 @@ def _session(job: ReadJob, reading: BestCopy) -> Session:
         has_log=has_log,
         has_text=bool(transcript.messages),
         folder=_path(transcript.folder),
+        later_folders=tuple(filter(None, map(_path, transcript.later_folders))),
         repository=_line(transcript.repository),
         branch=_line(transcript.branch),
         model=_line(transcript.model),
@@ -118,8 +121,10 @@ def _session(job: ReadJob, reading: BestCopy) -> Session:
         first_prompt=(_line(prompts[0]) or "") if prompts else "",
         checkpoint=_line(checkpoint.title) or "",
         next_steps=_line(checkpoint.next_steps) or "",
-        input_tokens=transcript.input_tokens,
-        output_tokens=transcript.output_tokens,
+        usage=total_usage(transcript.usage),
+        commits=tuple(map(make_safe, transcript.commits)),
+        pull_requests=tuple(map(make_safe, transcript.pull_requests)),
+        unread_records=tuple((_line(name) or "", n) for name, n in transcript.unread_records),
         link=transcript.link,
         origin=_line(transcript.origin),
         first_turn_hash=_first_turn_hash(transcript),

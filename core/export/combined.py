@@ -13,7 +13,7 @@ from typing import IO
 import msgspec
 
 from ..config import Format
-from ..model import Session
+from ..model.session import Session
 from ..text.times import iso_utc
 from ..views.json import VERSION
 from . import markdown

@@ -18,7 +18,7 @@ from ..catalog.store import FORMAT as READERS_VERSION
 from ..config import FORMATS, Format
 from ..errors import StorageError, cause_of
 from ..hangar import WAIT_SECONDS, Hangar
-from ..model import Session
+from ..model.session import Session
 from ..system.locking import try_lock
 from ..text.cleaning import counted
 from ..views.json import session_json

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import StorageError
-from ..system.locations import atomic_file, write_atomically
+from ..system.files import atomic_file, write_atomically
 
 RECORD_NAME = ".hangar-export.json"
 RECORD_VERSION = 1

@@ -6,7 +6,8 @@ import hashlib
 import time
 from collections.abc import Iterator, Sequence
 
-from ..model import Message, Session, ToolCall, Transcript
+from ..model.session import Session
+from ..model.transcript import Message, ToolCall, Transcript
 from ..text.cleaning import counted, last_segment, shorten
 from ..text.markdown import code_span, contain, inline
 from ..views.wording import call_summary, ending_summary, speaker

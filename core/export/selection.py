@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..hangar import Hangar
-from ..model import Session
+from ..model.session import Session
 from ..search.query import parse_query
 from ..text.cleaning import last_segment
 from ..workspaces.snapshot import Workspace

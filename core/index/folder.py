@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from ..errors import StorageError
-from ..system.locations import make_private_folder, write_atomically
+from ..system.files import make_private_folder, write_atomically
 
 
 class TextIndexError(StorageError):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ..model import Message, ToolCall, Transcript
+from ..model.transcript import Message, ToolCall, Transcript
 from ..text.redaction import all_made_safe
 from ..text.words import searchable, spaced
 
@@ -55,10 +55,10 @@ def turns_of(transcript: Transcript) -> Iterator[tuple[str, Message]]:
         if message.role == "assistant":
             yield prompt or "", message
         elif prompt is not None:
-            yield prompt, Message("assistant", "")
+            yield prompt, Message("assistant")
         prompt = message.content if message.role == "user" else None
     if prompt is not None:
-        yield prompt, Message("assistant", "")
+        yield prompt, Message("assistant")
 
 
 def passages_of(transcript: Transcript) -> list[Passage]:
@@ -69,11 +69,10 @@ def passages_of(transcript: Transcript) -> list[Passage]:
         rest, failures = [reply.thinking, reply.error], []
         for call in calls:
             rest += call.files
-            if call.output and not is_hangars(call):
+            if not is_hangars(call):
+                rest.append(call.answer)
                 if call.outcome == "failed":
                     failures.append(call.output)
-                else:
-                    rest.append(call.output)
         passages.append(_passage(prompt, reply.content, rest, commands, "\n".join(failures)))
     for each in transcript.checkpoints:
         passages.append(_passage("", f"{each.title}\n{each.summary}", [each.next_steps]))
@@ -87,9 +86,8 @@ def is_hangars(call: ToolCall) -> bool:
 def _passage(
     prompt: str, answer: str, rest: list[str], commands: str = "", failures: str = ""
 ) -> Passage:
-    """Failures were redacted when they were read."""
-    prompt, answer, others, commands = all_made_safe(
-        [prompt, answer, "\n".join(filter(None, rest)), commands]
+    prompt, answer, others, commands, failures = all_made_safe(
+        [prompt, answer, "\n".join(filter(None, rest)), commands, failures]
     )
     parts = (prompt, answer, f"{others}\n{commands}".strip())
     stored = _PART_SEPARATOR.join(_QUOTED.sub("", p) if QUOTE_TAG in p else p for p in parts)

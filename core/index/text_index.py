@@ -15,8 +15,8 @@ from pathlib import Path
 
 import tantivy
 
-from ..model import Session
-from ..system.locations import make_private_folder
+from ..model.session import Session
+from ..system.files import make_private_folder
 from ..text.words import searchable
 from .folder import IndexFolder, TextIndexError
 from .passages import Passage

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..errors import AmbiguousIdError, NotFoundError
-from ..model import Session
+from ..model.session import Session
 from ..text.cleaning import one_line, sanitise
 
 MIN_ID_LENGTH = 4

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from ..catalog.best_copy import read_best
 from ..errors import HangarError
-from ..model import Session, rewrite_text
+from ..model.detail import FULL
+from ..model.session import Session
+from ..model.transcript import rewrite_text
 from ..sources.base import StoredKind
 from ..sources.registry import short_id
 from ..system.sqlite import Databases
@@ -86,7 +88,7 @@ class KeptSync:
             for session in sessions:
                 copies = self._hangar.catalog.copies(session)
                 if originals := [copy for copy in copies if copy.kind is not StoredKind.KEPT]:
-                    readings.append((session, read_best(originals, databases)))
+                    readings.append((session, read_best(originals, databases, FULL)))
         if readable := [(session, each) for session, each in readings if not each.blocked]:
             with self._hangar.workspaces.database.writing() as connection:
                 for session, reading in readable:

@@ -7,7 +7,8 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from ..system.locations import Locations, make_private_folder, write_atomically
+from ..system.files import make_private_folder, write_atomically
+from ..system.locations import Locations
 from .library import BuiltinView, Library, View
 from .ordering import Order
 

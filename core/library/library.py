@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..catalog.scan import RootStatus
-from ..model import Session, State
+from ..model.session import Session, State
 from ..sources.base import Root
 from ..sources.registry import short_id
 from ..system.paths import is_inside

@@ -6,7 +6,7 @@ import heapq
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from ..model import Session
+from ..model.session import Session
 from ..sources.base import Root
 from ..sources.registry import SOURCES
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from ..model import Session
+from ..model.session import Session
 
 Order = Literal["recent", "created", "title", "length"]
 ORDERS: tuple[Order, ...] = ("recent", "created", "title", "length")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..model import Session
+from ..model.session import Session
 from ..system.globs import literal_glob
 from ..system.paths import comparable, is_inside
 from ..text.cleaning import counted, fold

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from ..errors import HangarError
 from ..hangar import Hangar
-from ..model import Session
+from ..model.session import Session
 from ..sources.base import ClipboardText
 from ..sources.registry import SOURCES
 from ..system.shells import shell_line, users_shell

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from ..errors import HangarError, cause_of
 from ..hangar import Hangar
-from ..model import Session
+from ..model.session import Session
 from ..text.cleaning import one_line, shorten
 from .commands import ResumeCommand, resumption
 

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from ..library.library import Library
-from ..model import Session
+from ..model.session import Session
 from ..sources.registry import SOURCES
 from ..system.globs import FolderGlob, anchored
 from ..system.paths import comparable

@@ -13,7 +13,7 @@ from msgspec import Struct
 from ..catalog.catalog import Catalog
 from ..index.folder import TextIndexError
 from ..library.library import BuiltinView, Library
-from ..model import Session
+from ..model.session import Session
 from ..text.cleaning import fold, one_line, sanitise, shorten
 from ..text.highlight import Highlighter
 from ..text.snippets import best_excerpt

@@ -13,7 +13,7 @@ from itertools import islice, takewhile
 
 from msgspec import Struct
 
-from ..model import Session
+from ..model.session import Session
 from ..text.words import is_unspaced, typos_allowed, words_and_parts
 
 _EXACT, _PREFIX, _TYPO = 1.0, 0.8, 0.5

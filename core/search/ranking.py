@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from ..model import Session
+from ..model.session import Session
 
 Name = TypeVar("Name", int, str)
 

@@ -15,7 +15,7 @@ from tantivy import Occur, Query
 from ..index import spellings
 from ..index.passages import Exchange
 from ..index.text_index import session_schema, turn_schema
-from ..model import Session
+from ..model.session import Session
 from ..text.highlight import Highlighter
 from ..text.snippets import excerpt
 from ..text.words import is_unspaced, searchable

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ..index.folder import TextIndexError
 from ..library.library import BuiltinView, Library, View
-from ..model import Session
+from ..model.session import Session
 from ..text.highlight import Highlighter
 from .finder import joined
 from .query import Query

@@ -14,7 +14,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from ..errors import Problem, cause_of
-from ..model import SHORT_ID_LENGTH, Session, Transcript
+from ..model.detail import Detail
+from ..model.session import SHORT_ID_LENGTH, Session
+from ..model.transcript import Transcript
 
 if TYPE_CHECKING:
     from ..system.sqlite import Databases
@@ -215,7 +217,7 @@ class Source(ABC):
         """Report each copy of each session in `root_scan.root`."""
 
     @abstractmethod
-    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         """Parse one copy, salvaging what it can. May raise OSError or sqlite3.Error."""
 
     def clipboard_text(self, session: Session) -> ClipboardText | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model import SHORT_ID_LENGTH
+from ..model.session import SHORT_ID_LENGTH
 from .base import Source
 from .claude import ClaudeCode
 from .codex import Codex

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from .locations import make_private_file
+from .files import make_private_file
 
 _WAL_ATTEMPTS = 100
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..errors import HangarError
-from ..model import Session, Transcript
+from ..model.session import Session
+from ..model.transcript import Transcript
 from ..system.paths import comparable, located
 from ..text.cleaning import counted, one_line, shorten
 from ..text.times import local_time

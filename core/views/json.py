@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..library.library import Library
-from ..model import Message, Session, ToolCall, Transcript
+from ..model.session import Session
+from ..model.transcript import Message, ToolCall, Transcript
 from ..text.times import iso_utc
 
 Json = dict[str, Any]
@@ -82,7 +83,7 @@ def _tool_call_json(call: ToolCall) -> Json:
             command=call.command,
             exitCode=call.exit_code,
             files=list(call.files),
-            result=call.output if call.outcome == "ok" else None,
+            result=call.answer if call.outcome == "ok" else None,
             steps=[_tool_call_json(step) for step in call.steps],
         ),
     }

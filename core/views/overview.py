@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from ..hangar import Hangar
 from ..library.library import Library, View
-from ..model import Session
+from ..model.session import Session
+from ..model.transcript import total_usage
 from ..system.paths import comparable
 from ..text.cleaning import counted, last_segment
 from ..text.times import WEEK, age
@@ -62,11 +63,12 @@ def overview(hangar: Hangar, library: Library, view: View) -> Overview:
     }
     facts = [counted(len(sessions), "session"), counted(sum(s.turns for s in sessions), "turn")]
     facts += view.options if isinstance(view, Workspace) else []
-    read, written = sum(s.input_tokens for s in sessions), sum(s.output_tokens for s in sessions)
-    if read or written:
+    if usage := total_usage(session.usage for session in sessions):
+        figures = {"In": usage.input_tokens, "Out": usage.output_tokens}
         sections["Tokens, where recorded"] = [
-            OverviewItem("In", f"{read:,}"),
-            OverviewItem("Out", f"{written:,}"),
+            OverviewItem(name, f"{figure:,}")
+            for name, figure in figures.items()
+            if figure is not None
         ]
     weekly = [weeks[ago] for ago in reversed(range(WEEKS))]
     return Overview(facts, weekly, {name: rows for name, rows in sections.items() if rows})

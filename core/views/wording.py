@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..model import Message, Session, ToolCall
+from ..model.session import Session
+from ..model.transcript import Message, ToolCall
 from ..sources.registry import SOURCES
 from ..text.cleaning import joined_lines, one_line, shorten
 

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..errors import StorageError, cause_of
-from ..system.locations import make_private_file
+from ..system.files import make_private_file
 from ..system.locking import primary_code, use_wal
 from ..system.sqlite import file_uri
 from .schema import MIGRATIONS

@@ -1,25 +1,20 @@
-"""Kept copies: compressed transcripts in `workspaces.db`, which outlive their originals.
-
-The content is gzipped JSON of a `Transcript`, so that record may only gain optional fields.
-"""
+"""Kept copies: compressed transcripts in `workspaces.db`, which outlive their originals."""
 
 from __future__ import annotations
 
 import sqlite3
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from ..errors import StorageError
-from ..model import Message, Session, Transcript
+from ..model.session import Session
+from ..model.transcript import Message, Transcript
 from ..sources.base import Root, StoredKind, StoredSession
 from ..sources.registry import SOURCES
 from .database import WorkspaceDatabase
-
-_GZIP = 16 + zlib.MAX_WBITS
+from .kept_format import decode_kept, encode_kept
 
 
 def kept_copies(database: WorkspaceDatabase) -> list[StoredSession]:
@@ -50,7 +45,7 @@ def offer(connection: sqlite3.Connection, session: Session, transcript: Transcri
     kept = _stored(connection, session.id)
     best = reconciled(transcript, kept, session.source) if kept else transcript
     if best.prompts:
-        content = zlib.compress(msgspec.json.encode(replace(best, problems=())), wbits=_GZIP)
+        content = encode_kept(best)
         row = (session.id, session.source, session.root, session.version, content)
         connection.execute("REPLACE INTO kept_copies VALUES (?, ?, ?, ?, ?)", row)
 
@@ -88,9 +83,7 @@ def _continues(new: Message, kept: Message) -> bool:
 
 def _stored(connection: sqlite3.Connection, session_id: str) -> Transcript | None:
     sql = "SELECT content FROM kept_copies WHERE session_id = ?"
-    try:
-        for (content,) in connection.execute(sql, (session_id,)).fetchall():
-            return msgspec.json.decode(zlib.decompress(content, _GZIP), type=Transcript)
-    except (zlib.error, msgspec.DecodeError):
-        pass  # As good as absent, so a readable original replaces it.
-    return None
+    for (stored,) in connection.execute(sql, (session_id,)).fetchall():
+        if content := decode_kept(stored):
+            return content.transcript
+    return None  # A damaged one is as good as absent, so a readable original replaces it.

@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ..model import Session
+from ..model.session import Session
 from ..system.globs import FolderGlob, longest_literal
 from ..system.paths import comparable
 

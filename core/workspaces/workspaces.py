@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ..errors import HangarError, NotFoundError, StorageError
-from ..model import Session
+from ..model.session import Session
 from ..system.globs import checked_glob
 from ..text.cleaning import counted, one_line, sanitise
 from .changes import Change, Editor

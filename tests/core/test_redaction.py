@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from copilot_hangar.core.sources.parsing.tool_calls import failure_excerpt
 from copilot_hangar.core.text.redaction import redact
 from support.world import edited, event, lines, ran, request, snapshot
 
@@ -164,9 +163,3 @@ def test_no_planted_secret_reaches_the_cache_or_any_output(world):
     assert world.json("search", RANDOM)["total"] == 0
     assert world.show(ids[1], "--no-redact")["messages"][0]["content"] == secrets
     assert world.show(ids[1], "--no-redact")["title"] == f"About {secrets}"
-
-
-def test_cutting_a_failures_output_never_parts_a_secret_from_its_name():
-    setting = "x\n" * 50 + "- name: DB_PASSWORD\n  value: S3cr3tPw9x\n"
-    excerpts = [failure_excerpt(setting + "y" * length) for length in range(440, 510)]
-    assert [each for each in excerpts if "Pw9x" in each] == []

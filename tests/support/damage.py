@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import msgspec
 
-from copilot_hangar.core.model import Transcript, rewrite_text
+from copilot_hangar.core.model.detail import FULL
+from copilot_hangar.core.model.transcript import Transcript, rewrite_text
 from copilot_hangar.core.sources.base import Root, StoredKind, StoredSession
 from copilot_hangar.core.sources.claude import reader as claude
 from copilot_hangar.core.sources.codex import reader as codex
@@ -70,13 +71,18 @@ def read_every_way(content, folder):
     log, flat = folder / "chat.jsonl", folder / "chat.json"
     log.write_bytes(content)
     flat.write_bytes(content)
-    transcripts = [read_events(str(log)), read_chat(str(log)), read_chat(str(flat))]
-    transcripts += [claude.read_session(log), gemini.read_session(log)]
+    transcripts = [
+        read_events(str(log), FULL),
+        read_chat(str(log), FULL),
+        read_chat(str(flat), FULL),
+    ]
+    transcripts += [claude.read_session(log, FULL), gemini.read_session(log, FULL)]
     with Databases() as databases:
         transcripts.append(
             codex.read_session(
                 StoredSession(Root("codex", str(folder)), "id", StoredKind.LOG, str(log), 0),
                 databases,
+                FULL,
             )
         )
     with suppress(ValueError):  # Its way of saying that this is not YAML.

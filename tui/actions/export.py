@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ...core.errors import HangarError
 from ...core.export.schedule import Schedule
-from ...core.model import Session
+from ...core.model.session import Session
 from ...core.text.cleaning import counted
 from ...core.workspaces.snapshot import Workspace
 from ..background.latest_job import LatestJob

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 
 from ...core.library.library import BuiltinView
-from ...core.model import Session
+from ...core.model.session import Session
 from ...core.workspaces.rules import Rule, matched_by
 from ...core.workspaces.snapshot import Workspace
 from .workspaces import WorkspaceActions

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from textual.app import SuspendNotSupported
 
 from ...core.errors import HangarError
-from ...core.model import Session
+from ...core.model.session import Session
 from ...core.resume import launching
 from ...core.resume.commands import ResumeCommand, pointer, resumption
 from ...core.sources.base import ClipboardText

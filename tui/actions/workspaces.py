@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.library.kept_sync import OnlyCopyError
-from ...core.model import Session
+from ...core.model.session import Session
 from ...core.text.cleaning import counted, last_segment
 from ...core.workspaces.changes import Change
 from ...core.workspaces.snapshot import Workspace

@@ -14,7 +14,7 @@ from ...core.errors import HangarError
 from ...core.library.last_view import LastView
 from ...core.library.library import BuiltinView, Library, View, view_name
 from ...core.library.ordering import Order, in_order
-from ...core.model import Session
+from ...core.model.session import Session
 from ...core.search.finder import Matches, joined
 from ...core.search.query import Query
 from ...core.search.service import scope

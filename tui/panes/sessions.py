@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.strip import Strip
 
-from ...core.model import Session
+from ...core.model.session import Session
 from ...core.search.finder import Matches
 from ...core.text.cleaning import last_segment
 from ...core.text.times import age

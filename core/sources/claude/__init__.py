@@ -6,7 +6,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ...model import Transcript
+from ...model.detail import Detail
+from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 
@@ -31,10 +32,10 @@ class ClaudeCode(Source):
                         name[: -len(".jsonl")], StoredKind.LOG, os.path.join(folder, name)
                     )
 
-    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         from .reader import read_session
 
-        return read_session(Path(copy.path))
+        return read_session(Path(copy.path), detail)
 
     def watched_folders(self, root: Root) -> Iterable[str]:
         return [os.path.join(root.path, "projects")]

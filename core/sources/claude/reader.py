@@ -11,12 +11,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...model import Transcript
+from ...model.detail import Detail
+from ...model.transcript import Transcript, Usage
 from ..parsing.dialogue import Dialogue
 from ..parsing.injected import typed_text
 from ..parsing.jsonl import Damage, LineReader, parse_document, read_bytes
 from ..parsing.titles import real_title
-from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.tool_calls import describe_call
 from ..parsing.values import as_dict, as_int, as_list, as_text, as_time, joined_text
 
 _NOT_TYPED = re.compile(r"\s*<(?:(?:local-)?command-\w+|bash-\w+|task-notification)>")
@@ -64,8 +65,8 @@ class _Record(Struct, rename="camel"):
 _READER = LineReader(_Record)
 
 
-def read_session(path: Path, is_subagent: bool = False) -> Transcript:
-    damage, dialogue = Damage(str(path)), Dialogue()
+def read_session(path: Path, detail: Detail, is_subagent: bool = False) -> Transcript:
+    damage, dialogue = Damage(str(path)), Dialogue(detail)
     tree: list[_Record] = []
     own_title = generated_title = None
     for record in _READER.read(damage):
@@ -85,12 +86,13 @@ def read_session(path: Path, is_subagent: bool = False) -> Transcript:
     models = [model for model in models if model not in ("", "<synthetic>")]
     first = next((each for each in tree if as_text(each.cwd)), _Record(""))
     inputs = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    for each in filter(None, usage):
+        read = sum(as_int(each.get(name)) or 0 for name in inputs)
+        dialogue.spend(Usage(read, as_int(each.get("output_tokens"))))
     transcript = dialogue.transcript(
         folder=as_text(first.cwd) or None,
         branch=None if first.git_branch == "HEAD" else as_text(first.git_branch) or None,
         model=models[-1] if models else None,
-        input_tokens=sum(as_int(each.get(name)) or 0 for each in usage for name in inputs),
-        output_tokens=sum(as_int(each.get("output_tokens")) or 0 for each in usage),
         problems=damage.problems(),
     )
     return replace(transcript, title=real_title([own_title, generated_title], transcript))
@@ -159,9 +161,7 @@ def _finish_call(result: dict[str, Any], dialogue: Dialogue) -> None:
         failed = bool(result.get("is_error"))
         stated = _EXIT_CODE.match(output) if failed else None
         exit_code = int(stated[1]) if stated else 0 if call.command and not failed else None
-        dialogue.update_call(
-            call_id, **outcome_of(output[stated.end() if stated else 0 :], exit_code, failed)
-        )
+        dialogue.finish_call(call_id, output[stated.end() if stated else 0 :], exit_code, failed)
 
 
 def _add_subagents(folder: Path, dialogue: Dialogue) -> None:
@@ -171,4 +171,4 @@ def _add_subagents(folder: Path, dialogue: Dialogue) -> None:
                 as_dict(parse_document(read_bytes(str(description)))).get("toolUseId")
             )
             log = description.with_name(description.name.replace(".meta.json", ".jsonl"))
-            dialogue.add_subagent(call_id, read_session(log, is_subagent=True))
+            dialogue.add_subagent(call_id, read_session(log, dialogue.detail, is_subagent=True))

@@ -7,7 +7,9 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ...model import SHORT_ID_LENGTH, Transcript
+from ...model.detail import Detail
+from ...model.session import SHORT_ID_LENGTH
+from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 from .files import ARCHIVE, FOLDERS, rollouts, thread_names
@@ -32,10 +34,10 @@ class Codex(Source):
                 name = zlib.crc32(names.get(session_id, "").encode("utf-8", "replace"))
                 root_scan.add_file(session_id, StoredKind.LOG, path, context=name)
 
-    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         from .reader import read_session
 
-        return read_session(copy, databases)
+        return read_session(copy, databases, detail)
 
     def watched_folders(self, root: Root) -> Iterable[str]:
         return [os.path.join(root.path, folder) for folder in FOLDERS]

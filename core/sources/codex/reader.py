@@ -14,14 +14,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...errors import Problem
-from ...model import Transcript
+from ...model.detail import Detail
+from ...model.transcript import Transcript, Usage
 from ...system.sqlite import Databases
 from ..base import Root, StoredSession
 from ..parsing.dialogue import Dialogue
 from ..parsing.jsonl import Damage, LineReader, parse_document
 from ..parsing.repositories import repository_name
 from ..parsing.titles import real_title
-from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.tool_calls import describe_call
 from ..parsing.values import as_dict, as_int, as_list, as_text, as_time, joined_text
 from .files import path_of, thread_names
 
@@ -39,13 +40,13 @@ class _Record(Struct):
 _READER = LineReader(_Record)
 
 
-def read_session(copy: StoredSession, databases: Databases) -> Transcript:
-    replay = _Replay(copy.root)
+def read_session(copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
+    replay = _Replay(copy.root, detail)
     transcript = replay.read(copy.path)
     for call_id, file_id in replay.subagents.items():
         if path := path_of(copy.root, file_id):
             with suppress(OSError):  # The parent reads well enough without it.
-                replay.dialogue.add_subagent(call_id, _Replay(copy.root).read(path))
+                replay.dialogue.add_subagent(call_id, _Replay(copy.root, detail).read(path))
     name = (
         thread_names(copy.root.path).get(copy.id) or replay.name or _indexed_name(copy, databases)
     )
@@ -64,8 +65,8 @@ def _indexed_name(copy: StoredSession, databases: Databases) -> str | None:
 
 
 class _Replay:
-    def __init__(self, root: Root) -> None:
-        self.dialogue = Dialogue()
+    def __init__(self, root: Root, detail: Detail) -> None:
+        self.dialogue = Dialogue(detail)
         self.name = ""
         self.subagents: dict[str, str] = {}
         """The file of the agent that each call started."""
@@ -80,13 +81,14 @@ class _Replay:
         for record in self._records(path, [path]):
             self._apply(record)
         git, usage = as_dict(self._meta.get("git")), self._usage or [self._legacy_total]
+        for each in usage:
+            tokens = (as_int(each.get(name)) for name in ("input_tokens", "output_tokens"))
+            self.dialogue.spend(Usage(next(tokens), next(tokens)))
         return self.dialogue.transcript(
             folder=as_text(self._meta.get("cwd")) or None,
             repository=repository_name(as_text(git.get("repository_url"))),
             branch=as_text(git.get("branch")) or None,
             model=self._model or None,
-            input_tokens=sum(as_int(each.get("input_tokens")) or 0 for each in usage),
-            output_tokens=sum(as_int(each.get("output_tokens")) or 0 for each in usage),
             is_subagent=bool(self._meta.get("parent_thread_id"))
             or "subagent" in as_dict(self._meta.get("source")),
             problems=tuple(self._problems),
@@ -153,7 +155,7 @@ class _Replay:
                 as_text(item.get("aggregated_output")),
                 as_int(item.get("exit_code")),
             )
-            self.dialogue.update_call(call_id, **outcome_of(output, exit_code))
+            self.dialogue.finish_call(call_id, output, exit_code)
         elif kind == "FileChange":
             self.dialogue.update_call(call_id, files=tuple(as_dict(item.get("changes"))))
         elif kind == "CollabAgentToolCall" and item.get("tool") == "spawn_agent":
@@ -195,6 +197,6 @@ class _Replay:
                     stated and int(stated[1]),
                     output.partition("Output:\n")[2] or output,
                 )
-                self.dialogue.update_call(
-                    call_id, **outcome_of(printed, code if call.command else None, bool(code))
+                self.dialogue.finish_call(
+                    call_id, printed, code if call.command else None, bool(code)
                 )

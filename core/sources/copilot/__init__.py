@@ -10,7 +10,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ...errors import Problem, cause_of
-from ...model import Session, Transcript
+from ...model.detail import Detail
+from ...model.session import Session
+from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ..base import (
     ClipboardText,
@@ -73,10 +75,10 @@ class CopilotCli(Source):
         store_path = os.path.join(root_scan.root.path, "session-store.db")
         store.scan(root_scan, store_path, orphaned=names is not None)
 
-    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
-        return read_events(copy.path) if copy.is_log else Transcript()
+        return read_events(copy.path, detail) if copy.is_log else Transcript()
 
     def annotate(
         self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases

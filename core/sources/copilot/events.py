@@ -8,11 +8,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...model import Checkpoint, Transcript
+from ...model.detail import Detail
+from ...model.transcript import Checkpoint, Transcript, Usage
 from ..parsing.dialogue import Dialogue
 from ..parsing.injected import typed_text
 from ..parsing.jsonl import Damage, LineReader
-from ..parsing.tool_calls import describe_call, is_delegation, outcome_of
+from ..parsing.tool_calls import describe_call, is_delegation
 from ..parsing.values import as_dict, as_int, as_list, as_text, as_time
 
 
@@ -60,8 +61,8 @@ _EXIT_CODE_ROOM = 80
 _SECTION_TAG = re.compile(r"</?[a-z_]{1,30}>\n?")
 
 
-def read_events(path: str) -> Transcript:
-    replay = _Replay(Damage(path))
+def read_events(path: str, detail: Detail) -> Transcript:
+    replay = _Replay(Damage(path), detail)
     for event in _READER.read(replay.damage):
         if handle := _HANDLERS.get(event.type):
             handle(replay, event)
@@ -69,9 +70,9 @@ def read_events(path: str) -> Transcript:
 
 
 class _Replay:
-    def __init__(self, damage: Damage) -> None:
+    def __init__(self, damage: Damage, detail: Detail) -> None:
         self.damage = damage
-        self._dialogue = Dialogue()
+        self._dialogue = Dialogue(detail)
         self._context: dict[str, Any] = {}
         self._started_at: float | None = None
         self._last_message_at: float | None = None
@@ -85,8 +86,10 @@ class _Replay:
     def transcript(self) -> Transcript:
         # Releases that record each call also repeat running totals at every shutdown.
         usage = self._usage_per_call or self._usage_per_run
-        return Transcript(
-            self._dialogue.messages(),
+        for each in usage:
+            tokens = as_int(each.get("inputTokens")), as_int(each.get("outputTokens"))
+            self._dialogue.spend(Usage(*tokens))
+        return self._dialogue.transcript(
             folder=as_text(self._context.get("cwd")) or None,
             repository=as_text(self._context.get("repository")) or None,
             branch=as_text(self._context.get("branch")) or None,
@@ -94,8 +97,6 @@ class _Replay:
             created_at=self._started_at,
             updated_at=as_time(self._last_timestamp) or self._last_message_at,
             checkpoints=tuple(self._checkpoints),
-            input_tokens=sum(as_int(each.get("inputTokens")) or 0 for each in usage),
-            output_tokens=sum(as_int(each.get("outputTokens")) or 0 for each in usage),
             problems=self.damage.problems(),
         )
 
@@ -146,10 +147,9 @@ class _Replay:
             exit_code = int(stated[1]) if exit_code is None else exit_code
             output = output[: -len(stated[0])]
         error = as_text(as_dict(data.error).get("message")) if data.error else ""
-        ending = outcome_of(error or output, exit_code, failed=data.success is False)
-        if is_delegation(call):
-            ending.setdefault("output", output)
-        self._dialogue.update_call(call_id, **ending)
+        self._dialogue.finish_call(call_id, error or output, exit_code, data.success is False)
+        if is_delegation(call) and data.success is not False:
+            self._dialogue.update_call(call_id, answer=output)
         if data.file_edits and (edits := as_list(data.file_edits)):
             paths = filter(None, (as_text(as_dict(edit).get("path")) for edit in edits))
             self._dialogue.update_call(call_id, files=tuple(paths), edits=True)

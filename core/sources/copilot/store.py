@@ -6,7 +6,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ...model import Checkpoint, Transcript
+from ...model.detail import BRIEF
+from ...model.transcript import Checkpoint, Transcript, Usage
 from ...system.sqlite import Database
 from ..base import RootScan, StoredKind
 from ..parsing.dialogue import Dialogue
@@ -61,7 +62,7 @@ def read_facts(database: Database, session_id: str) -> Transcript:
 
 
 def read_turns(database: Database, session_id: str) -> Transcript:
-    dialogue = Dialogue()
+    dialogue = Dialogue(BRIEF)
     times = []
     for prompt, answer, written in database.select(
         "turns", _TURN, "turn_index", session_id=session_id
@@ -73,12 +74,12 @@ def read_turns(database: Database, session_id: str) -> Transcript:
         dialogue.answer(as_text(answer), at)
     columns = ("model", "input_tokens", "output_tokens")
     usage = database.select("assistant_usage_events", columns, "id", session_id=session_id)
-    return Transcript(
-        dialogue.messages(),
+    for model, read, written in usage:
+        dialogue.spend(Usage(as_int(read), as_int(written), model=as_text(model) or None))
+    return dialogue.transcript(
+        created_at=None,
         model=(as_text(usage[-1][0]) or None) if usage else None,
         updated_at=max(times, default=None),
-        input_tokens=sum(as_int(row[1]) or 0 for row in usage),
-        output_tokens=sum(as_int(row[2]) or 0 for row in usage),
     )
 
 

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ...model import Transcript
+from ...model.detail import Detail
+from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 from ..parsing.encodings import decode_text
@@ -41,10 +42,10 @@ class GeminiCli(Source):
                     except OSError as error:
                         root_scan.failed(path, error)
 
-    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         from .reader import read_session
 
-        return read_session(Path(copy.path))
+        return read_session(Path(copy.path), detail)
 
     def watched_folders(self, root: Root) -> Iterable[str]:
         return map(str, Path(root.path).glob("tmp/*/chats"))

@@ -10,12 +10,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...model import Transcript
+from ...model.detail import Detail
+from ...model.transcript import Transcript, Usage
 from ..parsing.dialogue import Dialogue
 from ..parsing.encodings import decode_text
 from ..parsing.jsonl import Damage, parse_document, read_bytes
 from ..parsing.titles import real_title
-from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.tool_calls import describe_call
 from ..parsing.values import as_dict, as_int, as_list, as_text
 from .replay import READER, GeminiRecord, Replay
 
@@ -25,9 +26,9 @@ _EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,9})$", re.MULTILINE)
 _ATTACHED_FILES = "\n--- Content from referenced files ---"
 
 
-def read_session(path: Path, is_subagent: bool = False) -> Transcript:
+def read_session(path: Path, detail: Detail, is_subagent: bool = False) -> Transcript:
     # The line reader also takes the older file, as one record or, if it is torn, as its messages.
-    damage, dialogue = Damage(str(path)), Dialogue()
+    damage, dialogue = Damage(str(path)), Dialogue(detail)
     replay = Replay(damage)
     for entry in READER.read(damage):
         replay.apply(entry)
@@ -42,14 +43,12 @@ def read_session(path: Path, is_subagent: bool = False) -> Transcript:
         for call in map(as_dict, [] if is_subagent else as_list(message.tool_calls)):
             _add_subagent(path.parent, call, dialogue)
     models = [as_text(each.model) for each in replies if as_text(each.model)]
-    usage = [as_dict(each.tokens) for each in replies]
+    for tokens in filter(None, (as_dict(each.tokens) for each in replies)):
+        written = sum(as_int(tokens.get(name)) or 0 for name in ("output", "thoughts"))
+        dialogue.spend(Usage(as_int(tokens.get("input")), written))
     transcript = dialogue.transcript(
         folder=_folder(path.parents[1]),
         model=models[-1] if models else None,
-        input_tokens=sum(as_int(each.get("input")) or 0 for each in usage),
-        output_tokens=sum(
-            as_int(each.get(k)) or 0 for each in usage for k in ("output", "thoughts")
-        ),
         problems=damage.problems(),
     )
     return replace(transcript, title=real_title([replay.summary], transcript))
@@ -74,7 +73,7 @@ def _add_reply(message: GeminiRecord, dialogue: Dialogue) -> None:
                 int(stated[-1] if stated else 0) if call.command and status == "success" else None
             )
             printed = as_text(fields.get("resultDisplay")) or output
-            dialogue.update_call(call_id, **outcome_of(printed, exit_code, status == "error"))
+            dialogue.finish_call(call_id, printed, exit_code, status == "error")
 
 
 def _output(call: dict[str, Any]) -> str:
@@ -89,7 +88,9 @@ def _add_subagent(chats: Path, call: dict[str, Any], dialogue: Dialogue) -> None
     if re.fullmatch(r"[\w-]+", agent_id := as_text(call.get("agentId"))):
         for log in chats.glob(f"*/{agent_id}.jsonl"):
             with suppress(OSError):  # The parent reads well enough without it.
-                dialogue.add_subagent(as_text(call.get("id")), read_session(log, is_subagent=True))
+                dialogue.add_subagent(
+                    as_text(call.get("id")), read_session(log, dialogue.detail, is_subagent=True)
+                )
 
 
 def _folder(project: Path) -> str | None:

@@ -10,7 +10,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from ...model import SHORT_ID_LENGTH, Transcript
+from ...model.detail import Detail
+from ...model.session import SHORT_ID_LENGTH
+from ...model.transcript import Transcript
 from ...system.sqlite import Database, Databases
 from ..base import Home, McpConfig, RootScan, Source, StoredKind, StoredSession
 from ..parsing.values import as_text
@@ -45,7 +47,7 @@ class OpenCode(Source):
                     )
                     root_scan.add_file(session_id, StoredKind.OLDER_LOG, path, context=messages)
 
-    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         from .reader import read_session
         from .storage import FileTree, Tables
 
@@ -54,7 +56,7 @@ class OpenCode(Source):
             if copy.kind is StoredKind.LOG
             else FileTree(Path(copy.path))
         )
-        return read_session(storage, copy.id)
+        return read_session(storage, copy.id, detail)
 
     def mcp_configs(
         self, home: Home, command: Sequence[str], variables: Mapping[str, str]

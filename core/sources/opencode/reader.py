@@ -7,10 +7,11 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from ...model import Transcript
+from ...model.detail import Detail
+from ...model.transcript import Transcript, Usage
 from ..parsing.dialogue import Dialogue
 from ..parsing.titles import real_title
-from ..parsing.tool_calls import describe_call, outcome_of
+from ..parsing.tool_calls import describe_call
 from ..parsing.values import as_dict, as_int, as_text, as_time
 from .storage import Json, Storage
 
@@ -20,10 +21,12 @@ _SHELL_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
 _USERS_COMMAND = "The following tool was executed by the user"
 
 
-def read_session(storage: Storage, session_id: str, is_subagent: bool = False) -> Transcript:
-    session, dialogue = storage.session(session_id), Dialogue()
+def read_session(
+    storage: Storage, session_id: str, detail: Detail, is_subagent: bool = False
+) -> Transcript:
+    session, dialogue = storage.session(session_id), Dialogue(detail)
     undone_from = as_dict(session.get("revert")).get("messageID")
-    model, read, written, answers_the_user = "", 0, 0, True
+    model, answers_the_user = "", True
     for message_id, message, parts in storage.messages(session_id):
         if message_id == undone_from:
             break
@@ -38,13 +41,12 @@ def read_session(storage: Storage, session_id: str, is_subagent: bool = False) -
             _add_subagents(storage, [] if is_subagent else parts, dialogue)
         model = as_text(message.get("modelID")) or model
         tokens = as_dict(message.get("tokens"))
-        read += _total(tokens, "input") + _total(as_dict(tokens.get("cache")), "read", "write")
-        written += _total(tokens, "output", "reasoning")
+        read = _total(tokens, "input") + _total(as_dict(tokens.get("cache")), "read", "write")
+        if tokens:
+            dialogue.spend(Usage(read, _total(tokens, "output", "reasoning"), model=model, at=at))
     transcript = dialogue.transcript(
         folder=as_text(session.get("directory")) or None,
         model=model or None,
-        input_tokens=read,
-        output_tokens=written,
         is_subagent=bool(session.get("parentID")),
         problems=storage.damage.problems(),
     )
@@ -75,9 +77,7 @@ def _add_reply(message: Json, parts: list[Json], dialogue: Dialogue, at: float |
             if state.get("status") in ("completed", "error"):
                 output = as_text(state.get("error") or state.get("output"))
                 exit_code = as_int(as_dict(state.get("metadata")).get("exit"))
-                dialogue.update_call(
-                    call_id, **outcome_of(output, exit_code, state["status"] == "error")
-                )
+                dialogue.finish_call(call_id, output, exit_code, state["status"] == "error")
     if error := as_dict(message.get("error")):
         if error.get("name") == "MessageAbortedError":
             dialogue.end("cancelled")
@@ -91,7 +91,7 @@ def _add_subagents(storage: Storage, parts: list[Json], dialogue: Dialogue) -> N
         if part.get("tool") == "task" and re.fullmatch(r"\w+", child):
             with suppress(OSError):  # The parent reads well enough without it.
                 dialogue.add_subagent(
-                    as_text(part.get("callID")), read_session(storage, child, True)
+                    as_text(part.get("callID")), read_session(storage, child, dialogue.detail, True)
                 )
 
 

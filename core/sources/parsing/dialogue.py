@@ -2,19 +2,36 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
-from ...model import Ending, Message, ToolCall, Transcript
+from ...model.detail import Detail
+from ...model.transcript import (
+    Ending,
+    Message,
+    Notice,
+    Part,
+    Question,
+    Speech,
+    Thinking,
+    ToolCall,
+    Transcript,
+    Usage,
+    total_usage,
+)
 
 
 @dataclass(slots=True)
-class _Call:
+class _OpenCall:
+    """A call that later records may still change."""
+
     call: ToolCall
-    steps: list[_Call] = field(default_factory=list)
-    is_step: bool = False
+    steps: list[_OpenCall] = field(default_factory=list)
+    """For a sub-agent's own call, the very list that it is in, which bounds the depth."""
 
     def finished(self) -> ToolCall:
         if not self.steps:
@@ -23,47 +40,67 @@ class _Call:
 
 
 @dataclass(slots=True)
-class _Reply:
+class _OpenReply:
     at: float | None = None
-    answers: list[str] = field(default_factory=list)
-    thoughts: list[str] = field(default_factory=list)
-    calls: list[_Call] = field(default_factory=list)
+    parts: list[Part | _OpenCall] = field(default_factory=list)
     ending: Ending = "complete"
     error: str = ""
 
     def finished(self) -> Message:
-        return Message(
-            "assistant",
-            "\n\n".join(self.answers),
-            self.at,
-            "\n\n".join(self.thoughts),
-            tuple([call.finished() for call in self.calls]),
-            self.ending,
-            self.error,
-        )
+        parts = [each.finished() if isinstance(each, _OpenCall) else each for each in self.parts]
+        return Message("assistant", tuple(parts), self.at, self.ending, self.error)
 
 
 class Dialogue:
     """Everything between two prompts becomes one reply, however many model calls it took."""
 
-    def __init__(self) -> None:
-        self._entries: list[Message | _Reply] = []
-        self._calls: dict[str, _Call] = {}
-        self._siblings: dict[str, list[_Call]] = {}
+    def __init__(self, detail: Detail) -> None:
+        self.detail = detail
+        self._messages: list[Message | _OpenReply] = []
+        self._calls: dict[str, _OpenCall] = {}
+        self._questions: dict[str, tuple[_OpenReply, int]] = {}
+        self._prompts_seen = 0
+        self._usage: dict[tuple[int, str | None], Usage] = {}
+        self._unread: Counter[str] = Counter()
 
-    def prompt(self, text: str, at: float | None = None) -> None:
-        self._entries.append(Message("user", text, at))
+    def prompt(self, text: str, at: float | None = None, attachments: Sequence[str] = ()) -> None:
+        self._prompts_seen += 1
+        self._messages.append(Message("user", (Speech(text),), at, attachments=tuple(attachments)))
 
     def answer(self, text: str, at: float | None = None) -> None:
         if text and not text.isspace():
             reply = self._reply()
-            reply.answers.append(text)
+            reply.parts.append(Speech(text))
             reply.at = at or reply.at
             reply.ending, reply.error = "complete", ""  # It recovered from any earlier error.
 
     def think(self, text: str) -> None:
         if text and not text.isspace():
-            self._reply().thoughts.append(text)
+            self._reply().parts.append(Thinking(text))
+
+    def notice(self, text: str) -> None:
+        if text and not text.isspace():
+            self._reply().parts.append(Notice(text))
+
+    def ask(self, question_id: str, asked: str, reply: str = "") -> None:
+        """Add a question to the user. Their reply may follow, through `reply_to`."""
+        current = self._reply()
+        self._questions[question_id] = (current, len(current.parts))
+        current.parts.append(Question(asked, reply))
+
+    def question(self, question_id: str) -> Question | None:
+        """The latest question with this id."""
+        if question_id not in self._questions:
+            return None
+        reply, place = self._questions[question_id]
+        question = reply.parts[place]
+        assert isinstance(question, Question)
+        return question
+
+    def reply_to(self, question_id: str, text: str) -> None:
+        if question := self.question(question_id):
+            reply, place = self._questions[question_id]
+            reply.parts[place] = Question(question.asked, text)
 
     def end(self, ending: Ending, error: str = "") -> None:
         """Record that the current reply did not end normally."""
@@ -73,13 +110,13 @@ class Dialogue:
     def start_call(self, call_id: str, call: ToolCall, parent_id: str = "") -> None:
         """Add a call. A sub-agent's goes among the steps of the call that started the agent."""
         parent = self._calls.get(parent_id) if parent_id else None
-        added = self._calls[call_id] = _Call(call, is_step=parent is not None)
         if parent is None:
-            siblings = self._reply().calls
-        else:  # Agents started by sub-agents are flattened, which bounds the depth.
-            siblings = self._siblings[parent_id] if parent.is_step else parent.steps
-        siblings.append(added)
-        self._siblings[call_id] = siblings
+            added = _OpenCall(call)
+            self._reply().parts.append(added)
+        else:
+            added = _OpenCall(call, parent.steps)
+            parent.steps.append(added)
+        self._calls[call_id] = added
 
     def call(self, call_id: str) -> ToolCall | None:
         """The latest call with this id."""
@@ -90,29 +127,59 @@ class Dialogue:
         if found := self._calls.get(call_id):
             found.call = replace(found.call, **changes)
 
+    def finish_call(
+        self, call_id: str, output: str, exit_code: int | None = None, failed: bool = False
+    ) -> None:
+        """End a call, with its whole output. Agents report a failing command as a success."""
+        if found := self._calls.get(call_id):
+            outcome = "failed" if failed or exit_code else "ok"
+            call = replace(found.call, outcome=outcome, exit_code=exit_code, output=output)
+            found.call = replace(call, output=self.detail.output_to_keep(call))
+
+    def add_diff(self, call_id: str, make_diff: Callable[[], str]) -> None:
+        """Give a call its diff, which is made only if the caller needs diffs."""
+        if self.detail.diffs:
+            self.update_call(call_id, diff=make_diff())
+
     def add_subagent(self, call_id: str, transcript: Transcript) -> None:
         """Give a call the steps and the answer of an agent that has a log of its own."""
         replies = [message for message in transcript.messages if message.role == "assistant"]
         steps = tuple(call for reply in replies for call in reply.tool_calls)
-        self.update_call(call_id, steps=steps, output=replies[-1].content if replies else "")
+        self.update_call(call_id, steps=steps, answer=replies[-1].content if replies else "")
+
+    def spend(self, usage: Usage) -> None:
+        """Add what a model call cost to the current turn. Undoing a turn does not refund it."""
+        key = (self._prompts_seen, usage.model)
+        if total := total_usage([self._usage.get(key), usage]):
+            self._usage[key] = replace(total, model=usage.model, at=usage.at)
+
+    def skip_unknown(self, record_type: str) -> None:
+        """Count a record of a type that the reader neither reads nor knowingly ignores."""
+        self._unread[record_type] += 1
 
     def undo_turns(self, count: int) -> None:
-        while count > 0 and self._entries:
-            count -= isinstance(self._entries.pop(), Message)
+        while count > 0 and self._messages:
+            if isinstance(self._messages.pop(), Message):
+                count -= 1
 
     def transcript(self, **facts: Any) -> Transcript:
-        """Dated by its messages."""
+        """The whole conversation. Unless the facts have dates, its messages date it."""
         messages = self.messages()
         times = [message.at for message in messages if message.at]
-        first, last = min(times, default=None), max(times, default=None)
-        return Transcript(messages, created_at=first, updated_at=last, **facts)
+        found: dict[str, Any] = {
+            "created_at": min(times, default=None),
+            "updated_at": max(times, default=None),
+            "usage": tuple(self._usage.values()),
+            "unread_records": tuple(self._unread.items()),
+        }
+        return Transcript(messages, **(found | facts))
 
     def messages(self) -> tuple[Message, ...]:
-        return tuple(e if isinstance(e, Message) else e.finished() for e in self._entries)
+        return tuple(m if isinstance(m, Message) else m.finished() for m in self._messages)
 
-    def _reply(self) -> _Reply:
-        if self._entries and isinstance(last := self._entries[-1], _Reply):
+    def _reply(self) -> _OpenReply:
+        if self._messages and isinstance(last := self._messages[-1], _OpenReply):
             return last
-        reply = _Reply()
-        self._entries.append(reply)
+        reply = _OpenReply()
+        self._messages.append(reply)
         return reply

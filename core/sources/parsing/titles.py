@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ...model import Transcript
+from ...model.transcript import Transcript
 from ...text.cleaning import one_line
 
 _FORK_MARKS = re.compile(r"^(?:Forked: ){1,9}|(?: \(fork(?: #?\d{1,9})?\)){1,9}$")

@@ -6,8 +6,7 @@ import re
 import shlex
 from typing import Any
 
-from ...model import ToolCall
-from ...text.redaction import make_safe
+from ...model.transcript import ToolCall
 from .values import as_dict, as_list, as_text
 
 _RUN = ("Running", "Ran")
@@ -34,8 +33,6 @@ _VERBS = {
     for name in names.split()
 }
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
-_OUTPUT_EXAMINED = 4000
-_OUTPUT_KEPT = 500
 
 
 def describe_call(name: str, arguments: Any) -> ToolCall:
@@ -61,22 +58,6 @@ def shell_call(name: str, command: str) -> ToolCall:
 
 def is_delegation(call: ToolCall) -> bool:
     return _VERBS.get(call.name.lower()) is _DELEGATE
-
-
-def outcome_of(output: str, exit_code: int | None, failed: bool = False) -> dict[str, Any]:
-    """The fields of a call that has ended. Agents report a failing command as a success."""
-    if failed or exit_code:
-        return {"outcome": "failed", "exit_code": exit_code, "output": failure_excerpt(output)}
-    return {"outcome": "ok", "exit_code": exit_code}
-
-
-def failure_excerpt(output: str) -> str:
-    """The end of a failed call's output, redacted first so that no cut can disguise a secret."""
-    output = output[-_OUTPUT_EXAMINED:]
-    if "PRIVATE KEY" not in output:  # Any other secret is at most one line below its name.
-        first_line = output.rfind("\n", 0, -_OUTPUT_KEPT)
-        output = output[output.rfind("\n", 0, max(first_line, 0)) + 1 :]
-    return make_safe(output).strip()[-_OUTPUT_KEPT:]
 
 
 def _command(value: Any) -> str:

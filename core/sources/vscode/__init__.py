@@ -10,7 +10,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ...model import Session, Transcript
+from ...model.detail import Detail
+from ...model.session import Session
+from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ..base import (
     ClipboardText,
@@ -59,12 +61,12 @@ class VsCode(Source):
             has_logs |= _scan_storage(root_scan, os.path.join(storages, name))
         store.scan(root_scan, os.path.join(user, _EXTENSION_STORE), orphaned=has_logs)
 
-    def read(self, copy: StoredSession, databases: Databases) -> Transcript:
+    def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
         if copy.kind is StoredKind.TRANSCRIPT:
-            return place_in_window(read_events(copy.path), copy, Path(copy.path).parents[2])
-        return place_in_window(read_chat(copy.path), copy, Path(copy.path).parents[1])
+            return place_in_window(read_events(copy.path, detail), copy, Path(copy.path).parents[2])
+        return place_in_window(read_chat(copy.path, detail), copy, Path(copy.path).parents[1])
 
     def annotate(
         self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases

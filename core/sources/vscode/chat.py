@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...model import Ending, Transcript
+from ...model.detail import Detail
+from ...model.transcript import Ending, Transcript, Usage
 from ..parsing.dialogue import Dialogue
 from ..parsing.encodings import decode_text
 from ..parsing.jsonl import Damage, intact_objects, parse_document, read_bytes
@@ -22,10 +23,10 @@ _REQUESTS_OPENING = re.compile(r'"requests"\s*:\s*\[')
 _STORED_TITLE = re.compile(r'"(?:custom|computed)Title"\s*:\s*("(?:[^"\\\n]|\\["\\/u]){1,500}+")')
 
 
-def read_chat(path: str) -> Transcript:
+def read_chat(path: str, detail: Detail) -> Transcript:
     damage = Damage(path)
     chat = replay(damage) if path.endswith(".jsonl") else _read_flat_file(damage)
-    dialogue = Dialogue()
+    dialogue = Dialogue(detail)
     requests = [each for each in as_list(chat.get("requests")) if isinstance(each, dict)]
     damage.skipped += len(as_list(chat.get("requests"))) - len(requests)
     requests = [request for request in requests if not _is_hidden(request)]
@@ -36,15 +37,12 @@ def read_chat(path: str) -> Transcript:
     first_result = as_dict(requests[0].get("result")) if requests else {}
     repository = as_dict(chat.get("repoData"))
     created_at = as_time(chat.get("creationDate")) or min(times, default=None)
-    transcript = Transcript(
-        dialogue.messages(),
+    transcript = dialogue.transcript(
         repository=repository_name(as_text(repository.get("remoteUrl"))),
         branch=as_text(repository.get("localBranch")) or None,
         model=models[-1].split("/", 1)[-1] if models else None,
         created_at=created_at,
         updated_at=max(times, default=None) or as_time(chat.get("lastMessageDate")) or created_at,
-        input_tokens=sum(as_int(request.get("promptTokens")) or 0 for request in requests),
-        output_tokens=sum(as_int(request.get("completionTokens")) or 0 for request in requests),
         origin=as_text(as_dict(first_result.get("metadata")).get("sessionId")) or None,
         problems=damage.problems(),
     )
@@ -68,6 +66,8 @@ def _read_request(request: dict[str, Any], dialogue: Dialogue, damage: Damage) -
     if typed and isinstance(prompt, str):
         dialogue.prompt(prompt, at)
     read_response(request.get("response"), dialogue, damage, at)
+    tokens = as_int(request.get("promptTokens")), as_int(request.get("completionTokens"))
+    dialogue.spend(Usage(*tokens, at=at))
     error = as_dict(as_dict(request.get("result")).get("errorDetails"))
     ending = _ENDINGS.get(as_int(as_dict(request.get("modelState")).get("value")))
     if ending == "cancelled" or request.get("isCanceled") or error.get("code") == "canceled":

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...model import Outcome, ToolCall
+from ...model.transcript import Outcome, ToolCall
 from ...text.cleaning import last_segment
 from ..parsing.dialogue import Dialogue
 from ..parsing.jsonl import Damage
-from ..parsing.tool_calls import failure_excerpt, shell_call
+from ..parsing.tool_calls import shell_call
 from ..parsing.values import as_dict, as_int, as_list, as_text
 from .uris import path_of
 
@@ -96,9 +96,10 @@ def _tool_call(part: dict[str, Any]) -> ToolCall:
     if outcome == "failed":
         printed = as_text(as_dict(specific.get("terminalCommandOutput")).get("text"))
         returned = (as_text(as_dict(item).get("value")) for item in as_list(details.get("output")))
-        output = failure_excerpt(printed or "\n".join(returned))
+        output = printed or "\n".join(returned)
     else:
-        output = as_text(specific.get("result")) if specific.get("kind") == "subagent" else ""
+        output = ""
+    answer = as_text(specific.get("result")) if specific.get("kind") == "subagent" else ""
     if command := _command(specific):
         call = shell_call(name, command)
         return replace(call, outcome=outcome, exit_code=exit_code, output=output)
@@ -113,6 +114,7 @@ def _tool_call(part: dict[str, Any]) -> ToolCall:
         files=tuple(dict.fromkeys(files)),
         edits=not name.startswith("mcp_") and bool(_EDITING_TOOL.search(name)),
         output=output,
+        answer=answer,
     )
 
 

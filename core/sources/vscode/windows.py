@@ -10,7 +10,7 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from ...errors import Problem, cause_of
-from ...model import Transcript
+from ...model.transcript import Transcript
 from ...text.cleaning import last_segment, replace_surrogates
 from ..base import StoredSession
 from ..parsing.jsonl import parse_document, read_bytes

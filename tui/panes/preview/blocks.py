@@ -13,7 +13,8 @@ from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
-from ....core.model import Message, Session, ToolCall, Transcript
+from ....core.model.session import Session
+from ....core.model.transcript import Message, ToolCall, Transcript
 from ....core.text.cleaning import counted, sanitise
 from ....core.text.highlight import Highlighter
 from ....core.text.times import local_time
@@ -176,7 +177,10 @@ def _thinking(text: str, palette: Palette) -> Text:
 
 def _tool_call(call: ToolCall, summary: str, indent: str, palette: Palette) -> Table:
     mark_style = {"ok": palette.good, "failed": palette.bad}.get(call.outcome, palette.faint)
-    output = (Text(line[:_OUTPUT_WIDTH], palette.faint) for line in call.output.splitlines()[-3:])
+    output = (
+        Text(line[:_OUTPUT_WIDTH], palette.faint)
+        for line in (call.answer or call.output).strip().splitlines()[-3:]
+    )
     row = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 1))
     row.add_row(
         Text(indent + wording.OUTCOME_MARKS[call.outcome], mark_style),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ....core.library.library import View, view_name
-from ....core.model import Session
+from ....core.model.session import Session
 from .blocks import Block, session_blocks
 from .pane import PreviewRequest
 

@@ -1,0 +1,67 @@
+"""The content of a kept copy: gzipped JSON, whose checksum shows any damage.
+
+Version 2 holds a `Transcript`, so that record may only gain optional fields. Version 1 has no
+number, and held a reply's text, thinking and calls apart.
+"""
+
+from __future__ import annotations
+
+import zlib
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..model.transcript import Transcript
+
+KEPT_VERSION = 2
+
+_GZIP = 16 + zlib.MAX_WBITS
+
+
+class KeptContent(Struct, frozen=True):
+    version: int
+    transcript: Transcript
+
+
+class _Versioned(Struct):
+    version: int = 1
+
+
+def encode_kept(transcript: Transcript) -> bytes:
+    content = KeptContent(KEPT_VERSION, replace(transcript, problems=(), unread_records=()))
+    return zlib.compress(msgspec.json.encode(content), wbits=_GZIP)
+
+
+def decode_kept(stored: bytes) -> KeptContent | None:
+    """None if the copy is damaged."""
+    try:
+        text = zlib.decompress(stored, _GZIP)
+        if msgspec.json.decode(text, type=_Versioned).version == 1:
+            return KeptContent(1, _from_version_1(msgspec.json.decode(text)))
+        return msgspec.json.decode(text, type=KeptContent)
+    except (zlib.error, msgspec.DecodeError, TypeError):
+        return None
+
+
+def _from_version_1(fields: dict[str, Any]) -> Transcript:
+    for message in fields.get("messages", ()):
+        parts = [{"type": "thinking", "text": message["thinking"]}] if "thinking" in message else []
+        parts += map(_call_from_version_1, message.get("tool_calls", ()))
+        if message.get("content"):
+            parts.append({"type": "text", "text": message["content"]})
+        message["parts"] = parts
+    # It wrote no figure where it had none, or had counted zero.
+    tokens = {name: fields[name] for name in ("input_tokens", "output_tokens") if name in fields}
+    if tokens:
+        fields["usage"] = [{**tokens, "model": fields.get("model"), "at": fields.get("updated_at")}]
+    return msgspec.convert(fields, Transcript)
+
+
+def _call_from_version_1(call: dict[str, Any]) -> dict[str, Any]:
+    """Its `output` was a sub-agent's answer, unless the call had failed."""
+    if call.get("outcome") != "failed":
+        call["answer"] = call.pop("output", "")
+    call["steps"] = list(map(_call_from_version_1, call.get("steps", ())))
+    return {"type": "call", **call}
