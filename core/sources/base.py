@@ -94,6 +94,8 @@ class RootScan:
         self.root = root
         self.copies: list[StoredSession] = []
         self.problems: list[Problem] = []
+        self.unread: list[Problem] = []
+        """Files and tables that yield no session, which may mean that the format has changed."""
         self.landmarks: dict[str, float | None] = {}
         """Paths whose modification time changes when a session appears, with that time."""
         self.present = False
