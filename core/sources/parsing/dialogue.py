@@ -35,8 +35,14 @@ class _OpenCall:
 
     def finished(self) -> ToolCall:
         if not self.steps:
-            return self.call
-        return replace(self.call, steps=tuple(step.call for step in self.steps))
+            return self.alone()
+        return replace(self.alone(), steps=tuple(step.alone() for step in self.steps))
+
+    def alone(self) -> ToolCall:
+        """The call without open steps. An edit that failed or was refused changed nothing."""
+        if self.call.diff and self.call.outcome in ("failed", "skipped"):
+            return replace(self.call, diff="")
+        return self.call
 
 
 @dataclass(slots=True)

@@ -23,7 +23,8 @@ _VERBS = {
         " run_shell_command",
         _READ: "view read read_file",
         _EDIT: "edit str_replace apply_patch replace_string_in_file insert_edit_into_file"
-        " replace multiedit notebookedit patch",
+        " replace multiedit notebookedit patch insert multi_replace_string_in_file"
+        " edit_notebook_file",
         _CREATE: "create create_file write write_file",
         _SEARCH: "grep rg glob web_search grep_search file_search websearch"
         " search_file_content google_web_search",
@@ -32,12 +33,14 @@ _VERBS = {
     }.items()
     for name in names.split()
 }
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
+_EDITORS = ("str_replace_editor", "str_replace_based_edit_tool")
+"""Tools whose `command` argument says whether they view, create or edit."""
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
 
 def describe_call(name: str, arguments: Any) -> ToolCall:
-    verbs = _VERBS.get(name.lower())
     fields = as_dict(arguments)
+    verbs = _VERBS.get(as_text(fields.get("command")) if name in _EDITORS else name.lower())
     if verbs is _RUN and (command := _command(fields.get("command") or fields.get("cmd"))):
         return shell_call(name, command)
     if verbs is None:
@@ -60,6 +63,21 @@ def is_delegation(call: ToolCall) -> bool:
     return _VERBS.get(call.name.lower()) is _DELEGATE
 
 
+def path_in(fields: dict[str, Any]) -> str:
+    """The one file that a call's arguments name, if they do."""
+    return _first(fields, "path", "filePath", "file_path", "absolute_path", "notebook_path")
+
+
+def patch_in(arguments: Any) -> str:
+    """The `*** Begin Patch` text among a call's arguments, if there is one."""
+    return as_text(arguments) or _first(as_dict(arguments), "input", "patch", "patchText")
+
+
+def changes_in(fields: dict[str, Any]) -> list[dict[str, Any]]:
+    """The arguments of each change, for a tool that makes several."""
+    return list(map(as_dict, as_list(fields.get("edits") or fields.get("replacements"))))
+
+
 def _command(value: Any) -> str:
     """From a line, or from arguments such as `bash -lc LINE`."""
     if isinstance(value, str):
@@ -70,11 +88,11 @@ def _command(value: Any) -> str:
 
 def _files(arguments: Any) -> tuple[str, ...]:
     fields = as_dict(arguments)
-    if path := _first(fields, "path", "filePath", "file_path", "absolute_path", "notebook_path"):
+    if path := path_in(fields):
         return (path,)
-    return tuple(
-        _PATCHED_FILE.findall(as_text(arguments) or _first(fields, "input", "patch", "patchText"))
-    )
+    paths = [path.strip() for path in _PATCHED_FILE.findall(patch_in(arguments))]
+    paths += map(path_in, changes_in(fields))
+    return tuple(dict.fromkeys(filter(None, paths)))
 
 
 def _first(fields: dict[str, Any], *names: str) -> str:
