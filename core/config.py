@@ -13,11 +13,11 @@ from msgspec import Meta, Struct
 
 from .errors import HangarError, Problem, StorageError, cause_of
 from .sources.base import Source
-from .sources.parsing.encodings import decode_text
 from .sources.registry import SOURCES
 from .system.files import make_private_folder, write_atomically
 from .system.globs import checked_glob
 from .system.shells import Shell
+from .text.cleaning import decode_text
 
 Format = Literal["md", "json"]
 FORMATS: tuple[Format, ...] = ("md", "json")

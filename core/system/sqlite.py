@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from ..sources.parsing.encodings import decode_utf8
+from ..text.cleaning import decode_text
 
 _BUSY_SECONDS = 1.0
 _WAL_FORMAT = b"\x02\x02"
@@ -45,7 +45,7 @@ class Database(AbstractContextManager["Database"]):
         except sqlite3.OperationalError as error:
             if "decode" not in str(error):
                 raise
-        self._connection.text_factory = decode_utf8  # Lenient, but several times slower.
+        self._connection.text_factory = decode_text  # Lenient, but several times slower.
         return self._connection.execute(sql, parameters).fetchall()
 
     def select(

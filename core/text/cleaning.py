@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import unicodedata
 
@@ -23,6 +24,16 @@ def sanitise(text: str) -> str:
     text = _COLOUR_OR_MODE.sub("", text).replace("\x1b", "␛")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _CONTROL.sub("", replace_surrogates(text))
+
+
+def decode_text(content: bytes) -> str:
+    """A file's text, in UTF-8 or as its first bytes say. A stray byte becomes U+FFFD."""
+    return content.decode(encoding_of(content), "replace")
+
+
+def encoding_of(content: bytes) -> str:
+    """The codec for a file that begins so. The zeros that a crash leaves are not UTF-32."""
+    return "utf-8" if content.startswith(bytes(4)) else json.detect_encoding(content)
 
 
 def replace_surrogates(text: str) -> str:

@@ -47,7 +47,6 @@ def unescaped(content):
         lambda log: unescaped(log).encode("utf-16"),
         lambda log: unescaped(log).encode("utf-16-be"),
         lambda log: unescaped(log).encode("utf-32"),
-        lambda log: unescaped(log).encode("cp1252"),
         lambda log: "\n".join(
             json.dumps(json.loads(each), indent=2) for each in log.splitlines()
         ).encode(),
@@ -59,6 +58,28 @@ def test_another_way_of_saving_loses_nothing_and_is_no_damage(world, saved):
     shown = world.run("show", "abcd", "--json")
     contents = [each["content"] for each in json.loads(shown.stdout)["sessions"][0]["messages"]]
     assert (contents, shown.stderr) == (["Café one?", "First.", "Two?", "Second."], "")
+
+
+def test_a_stray_byte_is_replaced_and_reported(world):
+    path = put(world.log("abcd"), unescaped(FIRST + SECOND).encode("cp1252"))
+    shown = world.run("show", "abcd", "--json")
+    assert json.loads(shown.stdout)["sessions"][0]["messages"][0]["content"] == "Caf\ufffd one?"
+    assert shown.stderr == f"hangar: {path}: bytes that are not UTF-8 in 1 damaged record\n"
+
+
+@pytest.mark.parametrize(("content", "garbled"), [(b'"\xe9"', 1), ('\ufeff"\ufffd"'.encode(), 0)])
+def test_only_a_stray_byte_in_a_document_is_damage(content, garbled):
+    damage = Damage("")
+    assert (jsonl.parse_document(content, damage), damage.garbled) == ("\ufffd", garbled)
+
+
+def test_a_pretty_printed_record_of_any_length_is_no_damage(monkeypatch):
+    monkeypatch.setattr(jsonl, "_CHUNK_BYTES", 4096)
+    records = [{"line_number": n, "items": [{"a": 1}] * 3000} for n in range(3)]
+    content = "\n".join(json.dumps(record, indent=2) for record in records).encode()
+    damage = Damage("")
+    read = LineReader(Numbered).read_stream(io.BytesIO(content), damage)
+    assert ([each.line_number for each in read], damage.problems()) == ([0, 1, 2], ())
 
 
 @pytest.mark.parametrize(

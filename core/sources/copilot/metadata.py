@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from ...model.transcript import Transcript
-from ..parsing.encodings import decode_text
+from ...text.cleaning import decode_text
 from ..parsing.jsonl import read_bytes
 from ..parsing.values import as_time
 

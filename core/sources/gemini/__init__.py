@@ -10,8 +10,8 @@ from pathlib import Path
 from ...model.detail import Detail
 from ...model.transcript import Transcript
 from ...system.sqlite import Databases
+from ...text.cleaning import decode_text
 from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
-from ..parsing.encodings import decode_text
 from ..parsing.jsonl import open_history
 
 _HEAD_BYTES = 1024

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from ...model.detail import Detail
 from ...model.transcript import Transcript, Usage
+from ...text.cleaning import decode_text
 from ..parsing.dialogue import Dialogue
-from ..parsing.encodings import decode_text
 from ..parsing.jsonl import Damage, parse_document, read_bytes
 from ..parsing.titles import real_title
 from ..parsing.tool_calls import describe_call

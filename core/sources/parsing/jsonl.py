@@ -14,8 +14,7 @@ from typing import Any, BinaryIO, Generic, TypeVar
 import msgspec
 
 from ...errors import Problem
-from ...text.cleaning import counted, replace_surrogates
-from .encodings import decode_text, decode_utf8, wide_encoding
+from ...text.cleaning import counted, decode_text, encoding_of, replace_surrogates
 
 Record = TypeVar("Record")
 
@@ -25,20 +24,27 @@ _MAX_JOINED_LINES = 2000
 _FALSE_STARTS_PER_LINE = 100
 _UNDECODABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 _OBJECT_START = re.compile(r'\{\s{0,64}"')
+_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 _PADDING = "\x00\ufeff\x1a\x1e \t\r\n"
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 class Damage:
-    """Counts what had to be skipped in one file."""
+    """Counts what had to be skipped or mended in one file."""
 
     def __init__(self, path: str) -> None:
         self.path = path
         self.skipped = 0
+        self.garbled = 0
+        """Records that were read, but with U+FFFD for bytes that are not text."""
 
     def problems(self) -> tuple[Problem, ...]:
-        cause = f"skipped {counted(self.skipped, 'damaged record')}"
-        return (Problem(self.path, cause),) if self.skipped else ()
+        causes = []
+        if self.skipped:
+            causes.append(f"skipped {counted(self.skipped, 'damaged record')}")
+        if self.garbled:
+            causes.append(f"bytes that are not UTF-8 in {counted(self.garbled, 'damaged record')}")
+        return (Problem(self.path, "; ".join(causes)),) if causes else ()
 
 
 class LineReader(Generic[Record]):
@@ -79,13 +85,13 @@ class LineReader(Generic[Record]):
                     record = self._decoder.decode(line)
                 except _UNDECODABLE:
                     bad_lines.append(line)
-                    if len(bad_lines) >= _MAX_JOINED_LINES:
+                    if len(bad_lines) >= _MAX_JOINED_LINES and not _is_unfinished(bad_lines):
                         yield from self._salvage(bad_lines, damage)
                 else:
                     if bad_lines:
                         yield from self._salvage(bad_lines, damage)
                     yield record
-            if sum(map(len, bad_lines)) > _CHUNK_BYTES:
+            if sum(map(len, bad_lines)) > _CHUNK_BYTES and not _is_unfinished(bad_lines):
                 yield from self._salvage(bad_lines, damage)
         yield from self._salvage(bad_lines, damage)
 
@@ -100,13 +106,15 @@ class LineReader(Generic[Record]):
 
     def _salvage(self, lines: list[bytes], damage: Damage) -> Iterator[Record]:
         """The whole records in some bad lines, which are used up."""
-        text = decode_utf8(b"".join(lines))
+        text = b"".join(lines).decode("utf-8", "surrogateescape")
         lines.clear()
         done = 0
         for start, end, value in intact_objects(text):
             if (record := self.convert(value)) is None:
                 continue
             damage.skipped += _lines_with_content(text[done:start])
+            if _STRAY_BYTE.search(text, start, end):
+                damage.garbled += 1
             done = end
             yield record
         damage.skipped += _lines_with_content(text[done:])
@@ -128,15 +136,19 @@ def intact_objects(text: str, position: int = 0) -> Iterator[tuple[int, int, dic
             yield opening.start(), position, value
 
 
-def parse_document(content: bytes) -> Any:
-    """A whole JSON document, however it was saved. Raises ValueError if it is damaged."""
+def parse_document(content: bytes, damage: Damage | None = None) -> Any:
+    """A whole JSON document, however it was saved. Raises ValueError if it does not parse."""
     try:
         return msgspec.json.decode(content)
     except _UNDECODABLE:
-        try:
-            return _LENIENT.decode(decode_text(content).strip(_PADDING))
-        except RecursionError as error:
-            raise ValueError("nested too deeply") from error
+        text = decode_text(content)
+    try:
+        document = _LENIENT.decode(text.strip(_PADDING))
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+    if damage and "\ufffd" in text and text != content.decode(encoding_of(content), "ignore"):
+        damage.garbled += 1
+    return document
 
 
 def read_bytes(path: str) -> bytes:
@@ -157,8 +169,9 @@ def open_history(path: str) -> BinaryIO:
 def _whole_lines(file: BinaryIO) -> Iterator[bytes]:
     """The file as UTF-8, in chunks that end where a line does."""
     block = file.read(_CHUNK_BYTES)
-    encoding = wide_encoding(block)
-    recoder = codecs.getincrementaldecoder(encoding)("replace") if encoding else None
+    encoding = encoding_of(block)
+    is_utf8 = encoding.startswith("utf-8")
+    recoder = None if is_utf8 else codecs.getincrementaldecoder(encoding)("replace")
     unfinished: list[bytes] = []
     while block:
         if recoder:
@@ -174,6 +187,14 @@ def _whole_lines(file: BinaryIO) -> Iterator[bytes]:
     chunk = b"".join(unfinished)
     unfinished.clear()
     yield chunk
+
+
+def _is_unfinished(lines: list[bytes]) -> bool:
+    """Whether the lines stop inside a pretty-printed record, which must be parsed as a whole."""
+    first = next((line for line in lines[:10] if line.strip()), b"")
+    if first.removeprefix(codecs.BOM_UTF8).strip() != b"{":
+        return False
+    return lines[-1].rstrip() != b"}"
 
 
 def _lines_with_content(text: str) -> int:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ...model.detail import Detail
 from ...model.transcript import Ending, Transcript, Usage
+from ...text.cleaning import decode_text
 from ..parsing.dialogue import Dialogue
-from ..parsing.encodings import decode_text
 from ..parsing.jsonl import Damage, intact_objects, parse_document, read_bytes
 from ..parsing.repositories import repository_name
 from ..parsing.titles import real_title
@@ -81,7 +81,7 @@ def _read_request(request: dict[str, Any], dialogue: Dialogue, damage: Damage) -
 def _read_flat_file(damage: Damage) -> dict[str, Any]:
     content = read_bytes(damage.path)
     try:
-        chat = parse_document(content)
+        chat = parse_document(content, damage)
     except ValueError:
         chat = None
     if isinstance(chat, dict):
