@@ -15,21 +15,34 @@ def doc(name):
     return (PROJECT / "docs" / name).read_text("utf-8")
 
 
-def commands(group=hangar, prefix="hangar"):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        if isinstance(command, click.Group):
-            yield from commands(command, f"{prefix} {name}")
-        elif not command.hidden:
-            yield pytest.param(f"{prefix} {name}", command, id=f"{prefix} {name}")
+def commands(command=hangar, name="hangar"):
+    """Every command that can be run, with its full name."""
+    is_group = isinstance(command, click.Group)
+    if not command.hidden and (not is_group or command.invoke_without_command):
+        yield pytest.param(name, command, id=name)
+    if is_group:
+        context = click.Context(command)
+        for each in command.list_commands(context):
+            yield from commands(command.get_command(context, each), f"{name} {each}")
+
+
+def usages(name):
+    """How the table of commands spells this one, and not one whose name only starts the same."""
+    first_cells = " ".join(re.findall(r"(?m)^\| (`hangar.*?`) \|", doc("commands.md")))
+    return re.findall(rf"`{name}(?: [^a-z`][^`]*)?`", first_cells)
 
 
 @pytest.mark.parametrize(("name", "command"), list(commands()))
-def test_every_command_and_option_is_documented(name, command):
-    assert name in doc("commands.md")
-    for option in (each for each in command.params if isinstance(each, click.Option)):
-        assert max(option.opts, key=len) in doc("commands.md")
+def test_every_command_is_documented_with_its_own_options(name, command):
+    assert usages(name)
+    documented = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", " ".join(usages(name))))
+    documented.add("--no-refresh")  # Explained once, below the table.
+    options = [each for each in command.params if isinstance(each, click.Option)]
+    offered = {flag for each in options for flag in (*each.opts, *each.secondary_opts)}
+    assert documented - offered <= {"--no-refresh"}
+    for option in options:
+        assert documented.intersection(option.opts), option.opts
+        assert documented.issuperset(option.secondary_opts)
 
 
 def test_every_action_and_setting_is_documented():
