@@ -1,15 +1,14 @@
-"""What any release stored opens whole in this one."""
+"""Each version of the database's tables opens whole, and is backed up before it is migrated."""
 
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from copilot_hangar.core.workspaces.schema import MIGRATIONS
 from support.world import DATA, sql
 
 FORMATS = DATA / "formats"
-CURRENT = len(MIGRATIONS)
+VERSIONS = sorted(int(path.stem.partition("-v")[2]) for path in FORMATS.glob("workspaces-v*.sql"))
 
 
 def dump(path):
@@ -17,7 +16,17 @@ def dump(path):
         return list(database.iterdump())
 
 
-@pytest.mark.parametrize("version", range(1, CURRENT + 1))
+def version_of(path):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def test_every_earlier_version_has_a_fixture(world):
+    world.file("New")
+    assert set(range(1, version_of(world.own.workspaces_file))) <= set(VERSIONS)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
 def test_each_version_of_the_database(world, version):
     path = world.own.workspaces_file
     sql(path, (FORMATS / f"workspaces-v{version}.sql").read_text("utf-8"))
@@ -43,4 +52,4 @@ def test_each_version_of_the_database(world, version):
     world.run("workspace", "create", "Forces the migration")
     assert_whole()
     backups = list(path.parent.glob("*.backup.db"))
-    assert list(map(dump, backups)) == [original] * (version < CURRENT)
+    assert list(map(dump, backups)) == ([original] if version < version_of(path) else [])
