@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from fnmatch import fnmatchcase
+import sys
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from ..errors import HangarError
@@ -14,10 +16,12 @@ from .paths import comparable, is_on_windows
 _MAX_LENGTH = 1000
 _BRACKETS = re.compile(r"\[!?(\]?[^\]/]*)(\]?)")
 _RANGE = re.compile(r"(.)-(.)")
+_WILDCARD = re.compile(r"[*?[]")
+_SET_OR_LONE_BRACKET = re.compile(r"\[(!?+\]?+[^\]]*\])?")
 
 
 class BadGlobError(HangarError):
-    pass
+    """A glob is malformed, or uses syntax that Hangar does not support."""
 
 
 def checked_glob(glob: str) -> str:
@@ -46,9 +50,10 @@ def _fault(glob: str) -> str | None:
 
 
 class FolderGlob:
-    """Covers subfolders. `*` stays within one name and `**` spans any number.
+    """A glob that covers folders and their subfolders.
 
-    A glob that does not start at a root may match at any depth.
+    `*` stays within one name and `**` spans any number. A glob that does not start at a root may
+    match at any depth. Case is ignored in Windows folders, and on macOS.
     """
 
     def __init__(self, glob: str, home: Path) -> None:
@@ -56,25 +61,64 @@ class FolderGlob:
             glob = literal_glob(str(home)) + glob[1:]
         spelled = comparable(glob)
         anywhere = [] if spelled.startswith("/") else ["**"]
-        self.parts = anywhere + [part for part in spelled.split("/") if part]
+        self.parts = anywhere + _names(spelled)
+        self._glob = _joined(self.parts)
 
     def matches(self, folder: str) -> bool:
         spelled = comparable(folder)
-        names = [name for name in spelled.split("/") if name]
-        reached = {0}  # How many of the names the parts so far can have used up.
-        for part in self.parts:
-            if part == "**":
-                reached = set(range(min(reached), len(names) + 1))
-                continue
-            wanted = part.lower() if is_on_windows(spelled) else part
-            reached = {n + 1 for n in reached if n < len(names) and fnmatchcase(names[n], wanted)}
-            if not reached:
-                return False
-        return True
+        path = _joined(_names(spelled))
+        if is_on_windows(spelled):
+            return _test_for(self._glob.lower())(path)
+        if _test_for(self._glob)(path):
+            return True
+        return sys.platform == "darwin" and _test_for(self._glob.lower())(path.lower())
+
+
+def _names(path: str) -> list[str]:
+    return [name for name in path.split("/") if name]
+
+
+def _joined(names: list[str]) -> str:
+    """A path with one slash before and after each name."""
+    return "/".join(["", *names, ""])
+
+
+@lru_cache(maxsize=2048)
+def _test_for(glob: str) -> Callable[[str], bool]:
+    """The test of whether a glob covers a path. Both are as `_joined` spells them.
+
+    wcmatch is slow to import and to compile, and rules are applied at every start. So the usual
+    globs, a folder or the start of its name, are compared as text.
+    """
+    text = re.sub(r"(?<=[^/])\*/$", "", glob.removeprefix("/**"))
+    if text.startswith("/") and not _WILDCARD.search(text):
+        if glob.startswith("/**/"):
+            return lambda path: text in path
+        return lambda path: path.startswith(text)
+    literal = max(map(longest_literal, _names(glob)), key=len)
+    return lambda path: literal in path and _compiled(glob)(path)
+
+
+@lru_cache(maxsize=2048)
+def _compiled(glob: str) -> Callable[[str], bool]:
+    from wcmatch.glob import FORCEUNIX, GLOBSTAR, compile
+
+    def escaped(brackets: re.Match[str]) -> str:
+        # In Hangar's globs, `[^a]` and `[[:alpha:]]` are plain sets of those characters.
+        return "[" + re.sub(r"[\^[]", r"\\\g<0>", brackets[1]) if brackets[1] else r"\["
+
+    # Each name gets a `_` in front, because wcmatch's wildcards never match `.` or `..`.
+    parts = [
+        part if part == "**" else "_" + _SET_OR_LONE_BRACKET.sub(escaped, part)
+        for part in _names(glob)
+    ]
+    matcher = compile(_joined(parts) + "**", flags=GLOBSTAR | FORCEUNIX)
+    return lambda path: matcher.match(_joined([f"_{name}" for name in _names(path)]))
 
 
 def literal_glob(text: str) -> str:
-    return re.sub(r"[*?[]", r"[\g<0>]", text)
+    """The glob that matches this very text."""
+    return _WILDCARD.sub(r"[\g<0>]", text)
 
 
 def longest_literal(glob: str) -> str:
@@ -83,7 +127,7 @@ def longest_literal(glob: str) -> str:
 
 
 def anchored(glob: str) -> str:
-    """`.` and `..` mean the current folder, as they do in the shell."""
+    """The glob with a leading `.` or `..` resolved against the current folder, as in a shell."""
     first, _, rest = glob.replace("\\", "/").partition("/")
     if first not in (".", ".."):
         return glob
