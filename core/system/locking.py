@@ -5,34 +5,31 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
-from .files import make_private_file
+from .files import make_private_folder
 
 _WAL_ATTEMPTS = 100
 
 
 @contextmanager
 def try_lock(path: Path, wait_seconds: float) -> Iterator[bool]:
-    """Yields whether the lock was got.
+    """Hold a lock file, and yield whether it was got in time. A holder that dies releases it."""
+    from filelock import FileLock, Timeout  # Slow to import, and only writing needs it.
 
-    It is SQLite's, which is portable and is released when its holder dies.
-    """
-    make_private_file(path)
-    if path.stat().st_size:  # Nothing ever writes to it, so this is damage.
-        path.write_bytes(b"")
-    with closing(sqlite3.connect(path, timeout=wait_seconds, isolation_level=None)) as connection:
-        try:
-            connection.execute("PRAGMA journal_mode = OFF")
-            connection.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError as error:
-            if not is_busy(error):
-                raise
-            locked = False
-        else:
-            locked = True
-        yield locked
+    make_private_folder(path.parent)
+    lock = FileLock(path, mode=0o600)
+    try:
+        lock.acquire(wait_seconds)
+    except Timeout:
+        is_held = False
+    else:
+        is_held = True
+    try:
+        yield is_held
+    finally:
+        lock.release()
 
 
 def use_wal(database: sqlite3.Connection) -> None:
