@@ -12,27 +12,41 @@ from ..text.cleaning import last_segment
 
 Shell = Literal["posix", "fish", "powershell", "cmd"]
 
-_SHELLS: dict[str, Shell] = {"fish": "fish", "pwsh": "powershell", "powershell": "powershell"}
+_SHELLS: dict[str, Shell] = {
+    "fish": "fish",
+    "pwsh": "powershell",
+    "powershell": "powershell",
+    "cmd": "cmd",
+}
 _PLAIN_IN_POWERSHELL = re.compile(r"(?:--?[A-Za-z][\w-]*=)?[A-Za-z_/][\w./\\:-]*|--?[\w=-]+")
 _POWERSHELL_QUOTES = re.compile("['‘’‚‛]")
 
 
 def users_shell(variables: Mapping[str, str]) -> Shell:
+    """The shell that `$SHELL` names. Windows has no such variable, so there the one in use."""
     name = last_segment(variables.get("SHELL", "")).lower().removesuffix(".exe")
-    if name or sys.platform != "win32":
-        return _SHELLS.get(name, "posix")
-    return "cmd" if variables.get("PROMPT") else "powershell"  # Only cmd exports its prompt.
+    if not name and sys.platform == "win32":
+        name = _running_shell()
+    return _SHELLS.get(name, "posix")
+
+
+def _running_shell() -> str:
+    import shellingham  # type: ignore[import-untyped]
+
+    try:
+        return str(shellingham.detect_shell()[0])
+    except OSError:  # No shell started this process, as when an editor did.
+        return "powershell"
 
 
 def shell_line(arguments: Sequence[str], folder: str | None, shell: Shell) -> str:
-    """Runs the command in the folder, and not at all if that cannot be entered."""
+    """A line that runs the command in the folder, and not at all if that cannot be entered."""
     if shell == "powershell":
         command = powershell_line(arguments)
         enter = folder and f"Set-Location -LiteralPath {_for_powershell(folder)}"
         return f"{enter}; if ($?) {{ {command} }}" if enter else command
     if shell == "cmd":
-        command = " ".join(map(_for_cmd, arguments))
-        return f"cd /d {_for_cmd(folder)} && {command}" if folder else command
+        return _cmd_line(arguments, folder)
     quote = _for_fish if shell == "fish" else shlex.quote
     command = " ".join(map(quote, arguments))
     return f"cd {quote(folder)} && {command}" if folder else command
@@ -50,11 +64,17 @@ def _for_powershell(text: str) -> str:
 
 
 def _for_fish(text: str) -> str:
-    # Unlike other shells, it reads a backslash inside single quotes as an escape.
+    # Unlike other shells, fish reads a backslash inside single quotes as an escape.
     return shlex.quote(text.replace("\\", "\\\\"))
 
 
-def _for_cmd(text: str) -> str:
-    from subprocess import list2cmdline  # Slow to import, and every command loads this module.
+def _cmd_line(arguments: Sequence[str], folder: str | None) -> str:
+    import mslex
 
-    return re.sub(r'[()%!^"<>&|]', r"^\g<0>", list2cmdline([text]))
+    command = mslex.join(list(arguments))
+    if not folder:
+        return command
+    if folder.startswith(("\\\\", "//")):  # `cd` refuses a share, and `pushd` gives it a drive.
+        share = folder.replace("/", "\\")
+        return f"pushd {mslex.quote(share)} && {command}"
+    return f"cd /d {mslex.quote(folder)} && {command}"

@@ -104,7 +104,7 @@ def test_without_the_program_the_command_is_copied(world, monkeypatch, clipboard
             "powershell",
             "Set-Location -LiteralPath 'C:\\a b''s & $x'; if ($?) { copilot --resume=1a }",
         ),
-        ("cmd", """cd /d ^"C:\\a b's ^& $x^" && copilot --resume=1a"""),
+        ("cmd", """cd /d "C:\\a b's & $x" && copilot --resume=1a"""),
     ],
 )
 def test_quoting(shell, line):
