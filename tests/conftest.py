@@ -32,8 +32,12 @@ def world(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def clipboard(monkeypatch):
     copied = []
-    monkeypatch.setattr("pyperclip.copy", copied.append)
-    monkeypatch.setattr("pyperclip.paste", lambda: copied[-1])
+
+    def copy(text):
+        copied.append(text)
+        return True
+
+    monkeypatch.setattr("copilot_hangar.core.system.clipboard.copy_to_system", copy)
     return copied
 
 

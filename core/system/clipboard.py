@@ -5,15 +5,23 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-import threading
-from contextlib import suppress
+import sys
 
 from msgspec import Struct
 
 _TIMEOUT_SECONDS = 3
+# pyperclip returns normally when its helper program fails, so only reading back tells.
+_COPY_AND_READ_BACK = """
+import sys, pyperclip
+text = sys.stdin.buffer.read().decode()
+pyperclip.copy(text)
+sys.exit(0 if pyperclip.paste().split() == text.split() else 1)
+"""
 
 
 class Copied(Struct, frozen=True):
+    """Which routes a text was copied by."""
+
     clipboard: bool
     """The system's clipboard was read back, and held the text."""
     tmux: bool
@@ -33,8 +41,11 @@ class Copied(Struct, frozen=True):
 
 
 def copy_text(text: str, asked_terminal: bool) -> Copied:
-    """May take seconds. OSC 52 is the caller's to send, since only it can write to the terminal."""
-    return Copied(_to_system(text), _to_tmux(text), asked_terminal)
+    """Copy text to the system's clipboard and to tmux, which may take seconds.
+
+    OSC 52 is the caller's to send, since only it can write to the terminal.
+    """
+    return Copied(copy_to_system(text), _to_tmux(text), asked_terminal)
 
 
 def clipboard_routes() -> list[str]:
@@ -52,36 +63,35 @@ def _is_in_tmux() -> bool:
     return bool(os.environ.get("TMUX") and shutil.which("tmux"))
 
 
-def _to_system(text: str) -> bool:
-    import pyperclip
-
-    confirmed = threading.Event()
-
-    def copy_and_check() -> None:
-        # pyperclip returns normally when its helper program fails, so only reading back tells.
-        with suppress(Exception):
-            pyperclip.copy(text)
-            if pyperclip.paste().split() == text.split():
-                confirmed.set()
-
-    attempt = threading.Thread(target=copy_and_check, daemon=True)  # It has no timeout of its own.
-    attempt.start()
-    attempt.join(_TIMEOUT_SECONDS)
-    return confirmed.is_set()
+def copy_to_system(text: str) -> bool:
+    """Copy text to the system's clipboard, and say whether it could be read back."""
+    # In a process of its own, because pyperclip hands its streams to xclip, xsel or wl-copy.
+    return _succeeds([sys.executable, "-P", "-c", _COPY_AND_READ_BACK], text)
 
 
 def _to_tmux(text: str) -> bool:
-    if not _is_in_tmux():
-        return False
     # -w also passes it to the outer terminal's clipboard, but needs tmux 3.2.
-    for options in (["-w"], []):
-        with suppress(OSError, subprocess.SubprocessError):
-            subprocess.run(
-                ["tmux", "load-buffer", *options, "-"],
-                input=text.encode(),
-                capture_output=True,
-                timeout=_TIMEOUT_SECONDS,
-                check=True,
-            )
-            return True
-    return False
+    return _is_in_tmux() and any(
+        _succeeds(["tmux", "load-buffer", *options, "-"], text) for options in (["-w"], [])
+    )
+
+
+def _succeeds(command: list[str], text: str) -> bool:
+    """Run a command with the text as its input, cut off from Hangar's output and terminal.
+
+    A clipboard helper stays behind to serve the text. It must not hold a pipe open, print over the
+    app, or die with the terminal.
+    """
+    try:
+        subprocess.run(
+            command,
+            input=text.encode(),
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
+        )
+    except (OSError, UnicodeError, subprocess.SubprocessError):
+        return False
+    return True
