@@ -17,7 +17,7 @@ ALL = sorted(path.name for path in SAMPLES.iterdir() if path.is_dir())
 @pytest.fixture(params=ALL)
 def sample(request, world):
     world.add_sample(request.param)
-    (world.home / "expected.json").unlink()
+    (world.home / "expected.json").unlink(missing_ok=True)
     return request.param.split("-")[0]
 
 

@@ -27,13 +27,11 @@ from ..base import (
 )
 from ..copilot import copilot_config, store
 from ..copilot.events import read_events
-from ..parsing.titles import real_title
 from .chat import read_chat
 from .places import profile_folders, user_folders, usual_user_folders
+from .scanning import scan_user_folder
+from .state import WindowStates, state_file
 from .windows import place_in_window
-
-_EXTENSION_STORE = os.path.join("globalStorage", "github.copilot-chat", "session-store.db")
-_TRANSCRIPTS = os.path.join("GitHub.copilot-chat", "transcripts")
 
 
 class VsCode(Source):
@@ -42,6 +40,9 @@ class VsCode(Source):
     tag = "Code"
     speaker = "Copilot"
 
+    def __init__(self) -> None:
+        self._states = WindowStates()
+
     def roots(self, home: Home) -> Iterable[Path]:
         return user_folders(home)
 
@@ -49,24 +50,17 @@ class VsCode(Source):
         return usual_user_folders(home)
 
     def scan(self, root_scan: RootScan) -> None:
-        user = root_scan.root.path
-        if not os.path.lexists(user):
-            root_scan.add_landmark(user)
-            return
-        has_logs = False
-        for name in ("emptyWindowChatSessions", "transferredChatSessions"):
-            has_logs |= _scan_logs(root_scan, os.path.join(user, "globalStorage", name))
-        storages = os.path.join(user, "workspaceStorage")
-        for name in root_scan.names_in(storages) or ():
-            has_logs |= _scan_storage(root_scan, os.path.join(storages, name))
-        store.scan(root_scan, os.path.join(user, _EXTENSION_STORE), orphaned=has_logs)
+        scan_user_folder(root_scan, self._states)
 
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
+        storage = os.path.dirname(os.path.dirname(copy.path))
         if copy.kind is StoredKind.TRANSCRIPT:
-            return place_in_window(read_events(copy.path, detail), copy, Path(copy.path).parents[2])
-        return place_in_window(read_chat(copy.path, detail), copy, Path(copy.path).parents[1])
+            return place_in_window(read_events(copy.path, detail), copy, os.path.dirname(storage))
+        state = (self._states.read(state_file(storage)) or {}).get(copy.id)
+        chat = read_chat(copy.path, detail, state.title if state else "")
+        return place_in_window(chat, copy, storage)
 
     def annotate(
         self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases
@@ -75,12 +69,10 @@ class VsCode(Source):
             if copy.kind is StoredKind.STORE:
                 with suppress(OSError, sqlite3.Error):  # The scan has reported it.
                     stored = store.read_facts(databases[copy.path], copy.id)
-                    title = transcript.title
-                    if not title and transcript.prompts:
-                        title = real_title([stored.title], transcript)
                     # A window with several folders, or none, is not the one that the store names.
                     stored = replace(stored, folder=None) if transcript.window else stored
-                    transcript = replace(store.fill_blanks(transcript, stored), title=title)
+                    # Its `summary` is the latest prompt, so the title is not taken.
+                    transcript = store.fill_blanks(transcript, stored)
         return transcript
 
     def watched_folders(self, root: Root) -> Iterable[str]:
@@ -108,28 +100,3 @@ class VsCode(Source):
             " and look in the Chat view's list of sessions."
         )
         return ClipboardText(session.id, "id", "the chat's id", advice)
-
-
-def _scan_storage(root_scan: RootScan, storage: str) -> bool:
-    """Whether it has a folder of logs."""
-    window = root_scan.stamp_of(os.path.join(storage, "workspace.json"))
-    has_logs = _scan_logs(root_scan, os.path.join(storage, "chatSessions"), window)
-    transcripts = os.path.join(storage, _TRANSCRIPTS)
-    for name in root_scan.names_in(transcripts) or ():
-        if name.endswith(".jsonl"):
-            path = os.path.join(transcripts, name)
-            root_scan.add_file(
-                name[: -len(".jsonl")], StoredKind.TRANSCRIPT, path, has_logs, window
-            )
-    return has_logs
-
-
-def _scan_logs(root_scan: RootScan, folder: str, window: int = 0) -> bool:
-    """Whether the folder exists."""
-    names = root_scan.names_in(folder)
-    for name in names or ():
-        session_id, _, extension = name.rpartition(".")
-        if extension in ("jsonl", "json") and not name.startswith("."):
-            kind = StoredKind.LOG if extension == "jsonl" else StoredKind.OLDER_LOG
-            root_scan.add_file(session_id, kind, f"{folder}{os.sep}{name}", context=window)
-    return names is not None

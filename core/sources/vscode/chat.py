@@ -3,51 +3,93 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from ...model.detail import Detail
-from ...model.transcript import Ending, Transcript, Usage
-from ...text.cleaning import decode_text
+from ...model.transcript import Ending, Message, Speech, Transcript
+from ...text.cleaning import decode_text, last_segment
 from ..parsing.dialogue import Dialogue
 from ..parsing.jsonl import Damage, intact_objects, parse_document, read_bytes
 from ..parsing.repositories import repository_name
 from ..parsing.titles import real_title
 from ..parsing.values import as_dict, as_int, as_list, as_text, as_time
-from .mutations import replay
-from .response import read_response
+from .mutations import replay, slim_requests
+from .response import Responses
+from .results import result_of
+from .uris import path_of
+from .usage import inherited_turns, model_of, usage_of
 
 _ENDINGS: dict[int | None, Ending] = {0: "pending", 2: "cancelled", 3: "failed", 4: "pending"}
+_NOT_ATTACHMENTS = ("implicit", "promptText", "workspace", "tool", "toolset")
 _REQUESTS_OPENING = re.compile(r'"requests"\s*:\s*\[')
 _STORED_TITLE = re.compile(r'"(?:custom|computed)Title"\s*:\s*("(?:[^"\\\n]|\\["\\/u]){1,500}+")')
 
 
-def read_chat(path: str, detail: Detail) -> Transcript:
+def read_chat(path: str, detail: Detail, listed_title: str = "") -> Transcript:
+    """Read a chat, given the title that its window's index has for it, if any."""
     damage = Damage(path)
-    chat = replay(damage) if path.endswith(".jsonl") else _read_flat_file(damage)
+    if path.endswith(".jsonl"):
+        chat = replay(damage, detail)
+    else:
+        chat = _read_flat_file(damage)
+        slim_requests(chat.get("requests"), detail)
     dialogue = Dialogue(detail)
+    if chat and "requests" not in chat:
+        dialogue.skip_unknown("chat without requests")
     requests = [each for each in as_list(chat.get("requests")) if isinstance(each, dict)]
     damage.skipped += len(as_list(chat.get("requests"))) - len(requests)
-    requests = [request for request in requests if not _is_hidden(request)]
-    for request in requests:
-        _read_request(request, dialogue, damage)
-    times = [at for request in requests if (at := as_time(request.get("timestamp")))]
-    models = [model for request in requests if (model := as_text(request.get("modelId")))]
-    first_result = as_dict(requests[0].get("result")) if requests else {}
+    own_ids = (last_segment(path).rpartition(".")[0], as_text(chat.get("sessionId")))
+    inherited = inherited_turns(requests, chat.get("creationDate"), own_ids)
+    responses = Responses(dialogue, damage)
+    times, model, origin = [], None, None
+    for place, request in enumerate(requests):
+        at, result = as_time(request.get("timestamp")), result_of(request)
+        if not _is_hidden(request):
+            _read_prompt(request, at, dialogue, responses, damage)
+            _read_response(request, at, dialogue, responses)
+            model, origin = model_of(request) or model, origin or result.session_id
+            if at:
+                times.append(at)
+        if place >= inherited:
+            for usage in usage_of(request, result, at):
+                dialogue.spend(usage)
     repository = as_dict(chat.get("repoData"))
     created_at = as_time(chat.get("creationDate")) or min(times, default=None)
     transcript = dialogue.transcript(
+        title=_title(chat, requests, listed_title),
         repository=repository_name(as_text(repository.get("remoteUrl"))),
         branch=as_text(repository.get("localBranch")) or None,
-        model=models[-1].split("/", 1)[-1] if models else None,
+        model=model,
         created_at=created_at,
         updated_at=max(times, default=None) or as_time(chat.get("lastMessageDate")) or created_at,
-        origin=as_text(as_dict(first_result.get("metadata")).get("sessionId")) or None,
+        plan=responses.work.plan,
+        todos=responses.work.todos,
+        origin=origin or None,
         problems=damage.problems(),
     )
+    pull_requests = dict.fromkeys((*transcript.pull_requests, *responses.pull_requests))
+    return replace(transcript, pull_requests=tuple(pull_requests))
+
+
+def _title(chat: dict[str, Any], requests: list[dict[str, Any]], listed_title: str) -> str | None:
     titles = [as_text(chat.get("customTitle")), as_text(chat.get("computedTitle"))]
-    return replace(transcript, title=real_title(titles, transcript))
+    # The index calls an untitled chat by its first prompt. If damage took that prompt, there is
+    # no telling it from a rename.
+    if listed_title and listed_title not in titles and _has_first_prompt(chat, requests):
+        titles.insert(0, listed_title)
+    if not any(titles):
+        return None
+    # Prompts that are hidden, or were replaced, can hold a secret like any other.
+    sent = [*requests, *map(as_dict, as_list(chat.get("replacedOpenings")))]
+    prompts = [Message("user", (Speech(as_text(_prompt_of(each))),)) for each in sent]
+    return real_title(titles, Transcript(tuple(prompts)))
+
+
+def _has_first_prompt(chat: dict[str, Any], requests: list[dict[str, Any]]) -> bool:
+    return bool(requests and as_text(_prompt_of(requests[0])) and not chat.get("openingInDoubt"))
 
 
 def _is_hidden(request: dict[str, Any]) -> bool:
@@ -57,25 +99,59 @@ def _is_hidden(request: dict[str, Any]) -> bool:
     return bool(request.get("hiddenFromTranscript") or request.get("isHidden"))
 
 
-def _read_request(request: dict[str, Any], dialogue: Dialogue, damage: Damage) -> None:
-    at = as_time(request.get("timestamp"))
+def _prompt_of(request: dict[str, Any]) -> Any:
     message = request.get("message")
-    prompt = message.get("text") if isinstance(message, dict) else message
-    damage.skipped += not isinstance(prompt, str | None)
-    typed = not (request.get("isSystemInitiated") or request.get("requestHiddenFromTranscript"))
-    if typed and isinstance(prompt, str):
-        dialogue.prompt(prompt, at)
-    read_response(request.get("response"), dialogue, damage, at)
-    tokens = as_int(request.get("promptTokens")), as_int(request.get("completionTokens"))
-    dialogue.spend(Usage(*tokens, at=at))
-    error = as_dict(as_dict(request.get("result")).get("errorDetails"))
-    ending = _ENDINGS.get(as_int(as_dict(request.get("modelState")).get("value")))
-    if ending == "cancelled" or request.get("isCanceled") or error.get("code") == "canceled":
-        dialogue.end("cancelled")
-    elif error or ending == "failed":
-        dialogue.end("failed", as_text(error.get("message")))
-    elif ending:
-        dialogue.end(ending)
+    return message.get("text") if isinstance(message, dict) else message
+
+
+def _read_prompt(
+    request: dict[str, Any],
+    at: float | None,
+    dialogue: Dialogue,
+    responses: Responses,
+    damage: Damage,
+) -> None:
+    """Read what began a turn: something that the user typed, a button, or VS Code itself."""
+    prompt = _prompt_of(request)
+    if button := as_text(request.get("confirmation")):
+        responses.press_button(button)
+    elif request.get("isSystemInitiated"):
+        responses.work.read_notification(as_text(prompt))
+        dialogue.notice(as_text(request.get("systemInitiatedLabel")))
+    elif not isinstance(prompt, str):
+        if prompt is not None:
+            damage.skipped += 1
+    elif not request.get("requestHiddenFromTranscript"):
+        dialogue.prompt(prompt, at, _attachments(request))
+
+
+def _attachments(request: dict[str, Any]) -> list[str]:
+    """The path or name of each thing that the user chose to attach."""
+    names = []
+    for variable in map(as_dict, as_list(as_dict(request.get("variableData")).get("variables"))):
+        if variable.get("automaticallyAdded") or variable.get("kind") in _NOT_ATTACHMENTS:
+            continue
+        if as_text(variable.get("id")).startswith("vscode.implicit"):  # Whatever file was open.
+            continue
+        value = variable.get("value")
+        path = path_of(value.get("uri") or value) if isinstance(value, dict) else None
+        if name := path or as_text(variable.get("name")):
+            names.append(name)
+    return list(dict.fromkeys(names))
+
+
+def _read_response(
+    request: dict[str, Any], at: float | None, dialogue: Dialogue, responses: Responses
+) -> None:
+    result = result_of(request)
+    ending = _ENDINGS.get(as_int(as_dict(request.get("modelState")).get("value")), "complete")
+    if request.get("isCanceled") or result.error.get("code") == "canceled":
+        ending = "cancelled"
+    elif result.error and ending != "cancelled":
+        ending = "failed"
+    responses.read(request, result.calls, at, ending)
+    if ending != "complete":
+        dialogue.end(ending, as_text(result.error.get("message")) if ending == "failed" else "")
 
 
 def _read_flat_file(damage: Damage) -> dict[str, Any]:
@@ -86,7 +162,8 @@ def _read_flat_file(damage: Damage) -> dict[str, Any]:
         chat = None
     if isinstance(chat, dict):
         return chat
-    damage.skipped += bool(content.strip())
+    if content.strip():
+        damage.skipped += 1
     return _salvage_flat_file(decode_text(content))
 
 
@@ -99,8 +176,8 @@ def _salvage_flat_file(text: str) -> dict[str, Any]:
             return found
         if "message" in found and not found.keys().isdisjoint(("response", "requestId")):
             requests.append(found)
-    title = _STORED_TITLE.search(text)
-    try:
-        return {"requests": requests, "customTitle": title and parse_document(title[1].encode())}
-    except ValueError:
-        return {"requests": requests}
+    chat = {"requests": requests, "openingInDoubt": True}
+    if title := _STORED_TITLE.search(text):
+        with suppress(ValueError):
+            chat["customTitle"] = parse_document(title[1].encode())
+    return chat

@@ -6,11 +6,16 @@ from typing import Any
 
 from msgspec import Struct
 
+from ...model.detail import Detail
 from ..parsing.jsonl import Damage, LineReader
 from ..parsing.values import as_dict, as_list
+from .results import read_result
 
 _SNAPSHOT, _SET, _PUSH, _DELETE = range(4)
 _MAX_LOST_REQUESTS = 1000
+_UNUSED_FIELDS = frozenset(
+    ("agent", "contentReferences", "usedContext", "promptTokenDetails", "modeInfo", "followups")
+)
 
 
 class _Mutation(Struct, gc=False):
@@ -23,57 +28,82 @@ class _Mutation(Struct, gc=False):
 _READER = LineReader(_Mutation)
 
 
-def replay(damage: Damage) -> dict[str, Any]:
+def replay(damage: Damage, detail: Detail) -> dict[str, Any]:
+    """The chat with its requests slimmed, and two more fields that keep prompts out of titles.
+
+    `replacedOpenings` has the requests that once were its first, and `openingInDoubt` is set if
+    damage may have taken the one that is.
+    """
     chat: dict[str, Any] = {"requests": []}
     has_snapshot = False
     for mutation in _READER.read(damage):
         if mutation.kind == _SNAPSHOT and isinstance(mutation.v, dict) and mutation.v:
             chat, has_snapshot = mutation.v, True
+            slim_requests(chat.get("requests"), detail)
             continue
         try:
             if damage.skipped or not has_snapshot:
+                if not chat.get("requests"):
+                    chat["openingInDoubt"] = True
                 _stand_in_for_lost_requests(chat, mutation.k or [])
-            _apply(chat, mutation)
+            _apply(chat, mutation, detail)
         except (LookupError, TypeError, ValueError, AttributeError):
             damage.skipped += 1
     return chat
 
 
-def _apply(chat: dict[str, Any], mutation: _Mutation) -> None:
-    if mutation.kind not in (_SET, _PUSH, _DELETE) or mutation.k is None:
+def slim_requests(requests: Any, detail: Detail) -> None:
+    """Turn each request's `result` into a `Result`, and drop its bulky fields that nobody reads."""
+    for request in map(as_dict, as_list(requests)):
+        if "result" in request:
+            request["result"] = read_result(request["result"], detail)
+        for name in _UNUSED_FIELDS.intersection(request):
+            del request[name]
+
+
+def _apply(chat: dict[str, Any], mutation: _Mutation, detail: Detail) -> None:
+    path, value = mutation.k, mutation.v
+    if mutation.kind not in (_SET, _PUSH, _DELETE) or path is None:
         raise ValueError("not a mutation")
-    if not mutation.k or mutation.k[0] == "inputState":  # The unsent draft.
+    if not path or path[0] == "inputState":  # The unsent draft.
         return
-    if any(isinstance(step, int) and step < 0 for step in mutation.k):
-        raise IndexError("Python would count from the end")
-    *route, last = mutation.k
+    for step in path:
+        if isinstance(step, int) and step < 0:
+            raise IndexError("Python would count from the end")
+    if path[0] == "requests":
+        if len(path) == 1:
+            _before_changing_requests(chat, mutation, detail)
+        elif len(path) == 2:
+            slim_requests([value], detail)
+        elif path[2] in _UNUSED_FIELDS:
+            return
+        elif path[2] == "result":
+            value = read_result(value, detail)
     parent: Any = chat
-    for step in route:
+    for step in path[:-1]:
         parent = parent[step]
     if mutation.kind == _PUSH:
-        _push(parent, last, mutation)
-    elif mutation.kind == _DELETE:
-        parent[last] = None
-    elif last == "requests" and not isinstance(mutation.v, list):
-        raise TypeError("this would wipe the whole conversation")
+        _push(parent, path[-1], mutation)
     else:
-        parent[last] = _without_bulk(mutation.v) if last == "result" else mutation.v
+        parent[path[-1]] = value if mutation.kind == _SET else None
+
+
+def _before_changing_requests(chat: dict[str, Any], mutation: _Mutation, detail: Detail) -> None:
+    if mutation.kind == _SET and not isinstance(mutation.v, list):
+        raise TypeError("this would wipe the whole conversation")
+    slim_requests(mutation.v, detail)
+    if mutation.kind == _SET or mutation.i == 0:
+        chat.setdefault("replacedOpenings", []).extend(as_list(chat.get("requests"))[:1])
 
 
 def _push(parent: Any, name: Any, mutation: _Mutation) -> None:
-    if not isinstance(mutation.v, list | None) or (mutation.i or 0) < 0:
+    if not (mutation.v is None or isinstance(mutation.v, list)) or (mutation.i or 0) < 0:
         raise TypeError("not a push")
     items = as_list(parent[name] if isinstance(parent, list) else parent.get(name))
     if mutation.i is not None:
         del items[mutation.i :]
     items.extend(mutation.v or ())
     parent[name] = items
-
-
-def _without_bulk(result: Any) -> dict[str, Any]:
-    """A result repeats the whole turn, with injected context, and is most of a log's bytes."""
-    origin = as_dict(as_dict(result).get("metadata")).get("sessionId")
-    return {"errorDetails": as_dict(result).get("errorDetails"), "metadata": {"sessionId": origin}}
 
 
 def _stand_in_for_lost_requests(chat: dict[str, Any], path: list[str | int]) -> None:

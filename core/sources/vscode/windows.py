@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from pathlib import Path
+import os
 from typing import Any
 from urllib.parse import quote
 
@@ -17,6 +17,7 @@ from ..parsing.jsonl import parse_document, read_bytes
 from ..parsing.values import as_dict, as_text
 from .uris import Uri, parse_uri
 
+_LOCAL_CHATS = quote("vscode-chat-session://local/", safe="")
 _SCHEMES = {
     "Code - Insiders": "vscode-insiders",
     "VSCodium": "vscodium",
@@ -24,19 +25,20 @@ _SCHEMES = {
 }
 
 
-def place_in_window(transcript: Transcript, copy: StoredSession, storage: Path) -> Transcript:
+def place_in_window(transcript: Transcript, copy: StoredSession, storage: str) -> Transcript:
     """Add what a storage folder says about the window that its chats were held in."""
-    if storage.name in ("globalStorage", "no-workspace"):
+    if os.path.basename(storage) in ("globalStorage", "no-workspace"):
         return replace(transcript, window="a window with no folder")
     description: dict[str, Any] = {}
-    for path in (storage / "workspace.json", storage / "meta.json"):
+    for name in ("workspace.json", "meta.json"):
+        path = os.path.join(storage, name)
         try:
-            description = as_dict(parse_document(read_bytes(str(path))))
+            description = as_dict(parse_document(read_bytes(path)))
             break
         except FileNotFoundError:
             continue
         except (OSError, ValueError) as error:
-            problem = Problem(str(path), f"{cause_of(error)}; the chat's folder is unknown")
+            problem = Problem(path, f"{cause_of(error)}; the chat's folder is unknown")
             return replace(transcript, problems=(*transcript.problems, problem))
     folder = parse_uri(description.get("folder"))
     if folder and folder.file_path:
@@ -52,13 +54,13 @@ def place_in_window(transcript: Transcript, copy: StoredSession, storage: Path) 
 
 
 def _link(folder: Uri, copy: StoredSession) -> str:
-    scheme = _SCHEMES.get(Path(copy.root.path).parent.name, "vscode")
+    scheme = _SCHEMES.get(last_segment(os.path.dirname(copy.root.path)), "vscode")
     encoded_id = base64.urlsafe_b64encode(copy.id.encode("utf-8", "replace")).decode().rstrip("=")
-    chat = quote(f"vscode-chat-session://local/{encoded_id}", safe="")
     if folder.scheme == "vscode-remote":
         place = f"vscode-remote/{folder.authority}{folder.path}"
     else:
         place = (
             f"file//{folder.authority}{folder.path}" if folder.authority else f"file{folder.path}"
         )
-    return f"{scheme}://{quote(replace_surrogates(place), safe='/:+')}?session={chat}"
+    place = quote(replace_surrogates(place), safe="/:+")
+    return f"{scheme}://{place}?session={_LOCAL_CHATS}{encoded_id}"

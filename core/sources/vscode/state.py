@@ -1,0 +1,118 @@
+"""What a window's `state.vscdb` says about its chats.
+
+If VS Code finds this file locked, it deletes it and falls back to a backup. So it is never
+locked, and nothing is created beside it.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sqlite3
+import stat
+import tempfile
+import time
+import zlib
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from ...system.sqlite import file_uri
+from ..parsing.jsonl import parse_document
+from ..parsing.values import as_dict, as_text
+
+_INDEX_KEY = "chat.ChatSessionStore.index"
+_TITLE_OF_AN_EMPTY_CHAT = "New Chat"
+# A file can be written twice within one tick of the clock, and keep its size.
+_SETTLING_SECONDS = 2
+
+
+class ChatState(Struct, frozen=True, gc=False):
+    """What a window knows of one chat that the chat's own file may not say."""
+
+    title: str
+    """As in the list of chats, so for an untitled chat it is the first prompt."""
+
+    @property
+    def stamp(self) -> int:
+        return zlib.crc32(ascii(self).encode())
+
+
+WindowState = dict[str, ChatState]
+"""By session id. A chat that the window's index lacks is absent."""
+
+
+class WindowStates:
+    """Reads each window's state, and again only once its file has changed."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[object, WindowState | None]] = {}
+
+    def read(self, path: str) -> WindowState | None:
+        """The state in a file, or None if it is unknown: there is none, or it can't be read."""
+        database = _status(path)
+        if database is None:
+            return None
+        journal = _status(f"{path}-wal")
+        files = [database, journal] if journal else [database]
+        version = [(each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in files]
+        known_version, state = self._known.get(path, (None, None))
+        if version == known_version:
+            return state
+        try:
+            state = _read_state(path, has_journal=bool(journal and journal.st_size))
+        except (OSError, sqlite3.Error, ValueError):
+            return state  # With no lock, a read can meet a write half done.
+        is_settled = all(abs(time.time() - each.st_mtime) > _SETTLING_SECONDS for each in files)
+        self._known[path] = (version if is_settled else None, state)
+        return state
+
+
+def state_file(storage: str) -> str:
+    return f"{storage}{os.sep}state.vscdb"
+
+
+def _status(path: str) -> os.stat_result | None:
+    """The status of a regular file. Opening anything else could hang."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
+
+
+def _read_state(path: str, has_journal: bool) -> WindowState | None:
+    index = as_dict(_read_values(path, has_journal, _INDEX_KEY).get(_INDEX_KEY))
+    if "entries" not in index:
+        return None
+    entries = as_dict(index["entries"])
+    return {session_id: _chat_state(as_dict(entry)) for session_id, entry in entries.items()}
+
+
+def _chat_state(entry: dict[str, Any]) -> ChatState:
+    title = as_text(entry.get("title"))
+    is_placeholder = entry.get("isEmpty") or title == _TITLE_OF_AN_EMPTY_CHAT
+    return ChatState("" if is_placeholder else title)
+
+
+def _read_values(path: str, has_journal: bool, *keys: str) -> dict[str, Any]:
+    """The JSON under these keys. The same table has other extensions' data, which is not read."""
+    if not has_journal:
+        return _select(f"{file_uri(Path(path))}?immutable=1", keys)  # This takes no lock.
+    # SQLite reads a write-ahead log only under a lock, so it is given a copy.
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(shutil.copyfile(path, Path(folder, "state")))
+        shutil.copyfile(f"{path}-wal", f"{copy}-wal")
+        return _select(file_uri(copy), keys)
+
+
+def _select(uri: str, keys: tuple[str, ...]) -> dict[str, Any]:
+    values = {}
+    with closing(sqlite3.connect(uri, uri=True)) as connection:
+        for key in keys:
+            sql = "SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = ?"
+            for (value,) in connection.execute(sql, (key,)).fetchall():
+                values[key] = parse_document(value or b"null")
+    return values
