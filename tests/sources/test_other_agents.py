@@ -1,22 +1,19 @@
-"""Claude Code, Codex, Gemini CLI and OpenCode: their samples, and what is peculiar to each."""
+"""Claude Code, Codex, Gemini CLI and OpenCode: their samples, and what they share."""
 
 import json
 import shutil
-import sqlite3
 import tomllib
 
 import pytest
-import zstandard
 
+from copilot_hangar.core.model.detail import BRIEF
+from support.reading import calls, read, said, spent, unread
 from support.screen import running
-from support.world import SAMPLES, contents, lines, put, ran, sql
+from support.world import SAMPLES, contents, put, ran, sql
 
 OTHERS = sorted(p.name for p in SAMPLES.iterdir() if not p.name.startswith(("copilot", "vscode")))
+CURRENT = ["claude-code-2.1.358", "codex-0.177.3", "gemini-0.72.0", "opencode-1.19.5"]
 TOKEN = "ghp_" + "a1B2" * 9
-
-
-def said(session, role):
-    return [message["content"] for message in session["messages"] if message["role"] == role]
 
 
 @pytest.mark.parametrize("sample", OTHERS)
@@ -39,24 +36,58 @@ def test_samples_read_as_expected(world, sample):
             assert reply["content"] in [
                 "\n\n".join(whole + more) for more in ([], wanted.get("answers_outside_turns", []))
             ]
-            assert reply.get("thinking", "") == "\n\n".join(turn["reasoning"])
+            assert reply.get("thinking", "") == "\n\n".join(turn.get("reasoning", []))
             for call, each in zip(reply.get("toolCalls", []), turn["tool_calls"], strict=True):
                 arguments = each["arguments"] if isinstance(each["arguments"], dict) else {}
                 assert call["name"] == each["name"]
                 assert call.get("command") == (arguments.get("command") or arguments.get("cmd"))
                 assert call.get("exitCode") == each.get("exit_code", call.get("exitCode"))
                 assert call["outcome"] == ("failed" if each.get("exit_code") else "ok")
-    assert world.ids("file:contoso-api/auth.py")
 
 
-@pytest.mark.parametrize(
-    "sample", ["claude-code-2.1.358", "codex-0.177.3", "gemini-0.72.0", "opencode-1.19.5"]
-)
+@pytest.mark.parametrize("sample", [each for each in OTHERS if each != "opencode-2.2.5"])
+def test_a_sample_has_its_output_its_diff_and_its_usage(world, sample):
+    world.add_sample(sample)
+    session_id = world.ids("file:contoso-api/auth.py")[0]
+    transcript = read(world, session_id)
+    check, *others = calls(transcript)
+    assert (check.output.strip(), check.exit_code) == ("FAIL: expired token accepted", 3)
+    (diff,) = [call.diff for call in others if call.diff]
+    assert "\n-    return now < expires_at\n+    return now >= expires_at\n" in diff
+    assert all(each.model and each.at for each in transcript.usage)
+    assert len(transcript.usage) == len(transcript.prompts)
+    brief = calls(read(world, session_id, BRIEF))
+    assert [call.output + call.diff for call in brief if call.outcome == "ok"] == [""] * len(others)
+
+
+@pytest.mark.parametrize("sample", OTHERS)
+def test_every_record_of_a_sample_is_known(world, sample):
+    world.add_sample(sample)
+    assert [read(world, each).unread_records for each in world.ids()] == [()] * len(world.ids())
+    assert unread(world) == []
+
+
+@pytest.mark.parametrize("sample", CURRENT)
+def test_a_compaction_is_a_checkpoint(world, sample):
+    world.add_sample(sample)
+    (checkpoint,) = {each for i in world.ids() for each in read(world, i).checkpoints}
+    assert checkpoint.summary.startswith("Summary so far: the checkout has three steps")
+
+
+@pytest.mark.parametrize("sample", ["claude-code-2.1.358", "codex-0.177.3", "opencode-1.19.5"])
+def test_a_fork_counts_only_its_own_usage(world, sample):
+    world.add_sample(sample)
+    fork = read(world, world.ids('"one-page variant"')[0])
+    assert len(fork.prompts) > 1
+    assert spent(fork) == (1200, 80)
+
+
+@pytest.mark.parametrize("sample", CURRENT)
 def test_a_sub_agent_is_inside_its_parent(world, sample):
     world.add_sample(sample)
     parent = world.show(world.ids('"ask a helper agent"')[-1])
-    calls = [call for message in parent["messages"] for call in message.get("toolCalls", [])]
-    assert "CheckoutButton" in calls[0].get("result", "") or calls[0]["steps"]
+    call, *_ = (call for message in parent["messages"] for call in message.get("toolCalls", []))
+    assert "CheckoutButton" in call.get("result", "") or call["steps"]
 
 
 @pytest.mark.parametrize(
@@ -74,101 +105,6 @@ def test_variables_move_them(world, monkeypatch, tmp_path, sample, folder, varia
     assert world.ids() == []
     monkeypatch.setenv(variable, str(tmp_path / "moved" / value))
     assert world.ids()
-
-
-def claude(uuid, parent, kind, content):
-    return {"type": kind, "uuid": uuid, "parentUuid": parent, "message": {"content": content}}
-
-
-@pytest.mark.parametrize(
-    "parents", [("d", "a", "b", "c"), (None, "a", "lost", "c"), ("a", "b", "c", "d")]
-)
-def test_claude_a_cycle_or_a_dangling_parent_is_salvaged(world, parents):
-    records = map(claude, "abcd", parents, ["user", "assistant"] * 2, ["One?", "1", "Two?", "2"])
-    put(world.home / ".claude/projects/x/abcd.jsonl", lines(*records))
-    assert [each["content"] for each in world.show("abcd")["messages"]] == [
-        "One?",
-        "1",
-        "Two?",
-        "2",
-    ]
-
-
-def test_claude_parallel_calls_are_not_a_rewind(world):
-    uses = [[{"type": "tool_use", "id": n, "name": "Bash", "input": {"command": n}}] for n in "xy"]
-    results = [[{"type": "tool_result", "tool_use_id": n}] for n in "xy"]
-    kinds = ["user", "assistant", "assistant", "user", "user"]
-    records = map(claude, "abcde", [None, "a", "b", "b", "c"], kinds, ["Go", *uses, *results])
-    put(world.home / ".claude/projects/x/abcd.jsonl", lines(*records))
-    assert [call["exitCode"] for call in world.show("abcd")["messages"][1]["toolCalls"]] == [0, 0]
-
-
-@pytest.mark.parametrize("how", ["dangling", "cycle"])
-def test_codex_a_fork_whose_base_is_lost_keeps_its_own_turns(world, how):
-    world.add_sample("codex-0.177.3")
-    fork = next(world.home.rglob("*f43f4c214e12.jsonl"))
-    base = b"01a2ac86-0807-7073-9825-f43f4c214e12" if how == "cycle" else b"nowhere"
-    put(fork, fork.read_bytes().replace(b"01a2ac81-f95d-7742-b4fa-0c027c127823", base))
-    assert "earlier turns cannot be read" in world.run("index").stderr
-    assert said(world.show("c214e12"), "user") == ["Try a one-page variant in this fork."]
-
-
-def test_codex_compressed_files_renames_and_the_archive(world):
-    world.add_sample("codex-0.177.3")
-    before = [world.show(each) for each in world.ids()]
-    for path in list(world.home.rglob("rollout-*.jsonl")):
-        put(path.with_name(f"{path.name}.zst"), zstandard.compress(path.read_bytes()))
-        path.unlink()
-    assert [world.show(each) for each in world.ids()] == before
-    put(
-        world.home / ".codex/session_index.jsonl",
-        lines({"id": before[0]["id"], "thread_name": "Renamed"}),
-    )
-    assert world.sessions()[0]["title"] == "Renamed"
-    assert "codex unarchive" in world.run("resume", "392c6cc", "--print").stderr
-
-
-def test_gemini_a_torn_older_file_gives_its_whole_messages(world):
-    world.add_sample("gemini-0.37.2")
-    path = next(world.home.rglob("*688fef5e.json"))
-    put(path, path.read_bytes()[:-100])
-    assert world.show("688fef5e")["turns"] == 2
-
-
-def test_opencodes_older_files(world):
-    storage = world.home / ".local/share/opencode/storage"
-    session = {"directory": "/src/x", "title": "New session - 2026-01-01T00:00:00Z"}
-    put(storage / "session/p/ses_1234567.json", json.dumps(session))
-    put(storage / "session/p/ses_child.json", json.dumps({"parentID": "ses_1234567"}))
-    for number, role in enumerate(["user", "assistant"]):
-        put(storage / f"message/ses_1234567/msg_{number}.json", json.dumps({"role": role}))
-        put(storage / f"part/msg_{number}/prt_1.json", json.dumps({"type": "text", "text": role}))
-    assert [(each["title"], each["folder"]) for each in world.sessions("--all")] == [
-        ("(unnamed 1234567)", "/src/x")
-    ]
-    assert said(world.show("1234567"), "assistant") == ["assistant"]
-
-
-def test_opencode_only_conversation_tables_are_read_and_a_deleted_session_is_missing(
-    world, monkeypatch
-):
-    world.add_sample("opencode-1.19.5")
-    tables, connect = set(), sqlite3.connect
-
-    def note(action, table, *rest):
-        tables.update([table] * (action == sqlite3.SQLITE_READ))
-        return sqlite3.SQLITE_OK
-
-    def watched(path, **options):
-        database = connect(path, **options)
-        database.set_authorizer(note if "opencode.db" in str(path) else None)
-        return database
-
-    monkeypatch.setattr(sqlite3, "connect", watched)
-    world.file("W", newest := world.ids()[0])
-    assert tables - {"sqlite_master", "pragma_table_info"} == {"session", "message", "part"}
-    sql(next(world.home.rglob("opencode.db")), f"DELETE FROM session WHERE id = '{newest}'")
-    assert world.sessions("-w", "W")[0]["state"] == "missing"
 
 
 async def test_c_copies_the_agents_own_command_and_h_a_brief(world, clipboard):

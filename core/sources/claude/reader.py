@@ -1,174 +1,216 @@
-"""A Claude Code log, which is a tree: a rewind starts a new branch and leaves the old one."""
+"""A Claude Code log as a transcript."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Set
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ...model.detail import Detail
-from ...model.transcript import Transcript, Usage
+from ...model.transcript import Checkpoint, Transcript, Usage
 from ..parsing.dialogue import Dialogue
-from ..parsing.injected import typed_text
-from ..parsing.jsonl import Damage, LineReader, parse_document, read_bytes
+from ..parsing.jsonl import Damage
 from ..parsing.titles import real_title
-from ..parsing.tool_calls import describe_call
-from ..parsing.values import as_dict, as_int, as_list, as_text, as_time, joined_text
+from ..parsing.values import as_dict, as_int, as_text, as_time, joined_text
+from .prompts import Prompts
+from .records import READER, Record, text_of
+from .subagents import SubagentLogs
+from .tools import Tools
+from .tree import Tree
 
-_NOT_TYPED = re.compile(r"\s*<(?:(?:local-)?command-\w+|bash-\w+|task-notification)>")
-_INTERRUPTED = "[Request interrupted by user"
-_EXIT_CODE = re.compile(r"Exit code (-?\d{1,9})\s*")
-_OUTPUT_HELD = 4000
-
-
-class _Record(Struct, rename="camel"):
-    type: str
-    uuid: Any = None
-    parent_uuid: Any = None
-    logical_parent_uuid: Any = None
-    timestamp: Any = None
-    cwd: Any = None
-    git_branch: Any = None
-    message: Any = None
-    is_meta: Any = None
-    is_compact_summary: Any = None
-    is_sidechain: Any = None
-    is_api_error_message: Any = None
-    custom_title: Any = None
-    ai_title: Any = None
-
-    @property
-    def blocks(self) -> list[dict[str, Any]]:
-        content = as_dict(self.message).get("content") if self.type in ("user", "assistant") else []
-        return (
-            [{"type": "text", "text": content}]
-            if isinstance(content, str)
-            else list(map(as_dict, as_list(content)))
-        )
-
-    @property
-    def prompt(self) -> str:
-        """Empty unless the user typed it."""
-        if self.type != "user" or self.is_meta or self.is_compact_summary:
-            return ""
-        if any(block.get("type") == "tool_result" for block in self.blocks):
-            return ""
-        text = "\n\n".join(filter(None, (typed_text(as_text(b.get("text"))) for b in self.blocks)))
-        return "" if _NOT_TYPED.match(text) or text.startswith(_INTERRUPTED) else text
-
-
-_READER = LineReader(_Record)
+# Settings, bookkeeping, and copies of what other records say.
+_IGNORED = frozenset(
+    """
+    agent-color agent-name agent-setting api-request api-request-blob api-request-route
+    api-request-shape artifact-autoreact-ledger artifact-comment-monitor atis-latch
+    attribution-snapshot bridge-session call-started content-replacement continued-in cost-state
+    dev-mods ended-by-model file-history-delta file-history-snapshot fork-context-ref frame-link
+    history-suppression isolation-latch last-prompt marble-origami-commit marble-origami-reset
+    marble-origami-snapshot memory-mode mode permission-mode progress speculation-accept tag
+    task-summary tools-used worktree-state
+    """.split()
+)
+_FACTS = ("custom-title", "ai-title", "summary", "pr-link", "relocated")
+_NO_MODEL = "<synthetic>"
+_INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+_SUMMARY_OPENING = "This session is being continued"
+_SUMMARY_ENDINGS = (
+    "\nIf you need specific details from before compaction",
+    "\nPlease continue the conversation from where",
+    "\nContinue the conversation from where",
+)
 
 
 def read_session(path: Path, detail: Detail, is_subagent: bool = False) -> Transcript:
-    damage, dialogue = Damage(str(path)), Dialogue(detail)
-    tree: list[_Record] = []
-    own_title = generated_title = None
-    for record in _READER.read(damage):
-        own_title = as_text(record.custom_title) or own_title
-        generated_title = as_text(record.ai_title) or generated_title
-        if as_text(record.uuid) and (is_subagent or not record.is_sidechain):
-            tree.append(_slimmed(record))
-    spoken = [each for each in _without_rewinds(tree) if each.type in ("user", "assistant")]
-    for record in spoken:
-        _add(record, dialogue)
-    if not is_subagent:
-        _add_subagents(path.with_suffix("") / "subagents", dialogue)
-    replies = [as_dict(each.message) for each in spoken if each.type == "assistant"]
-    # Each block of one reply is a line of its own, and repeats the reply's whole usage.
-    usage = {as_text(reply.get("id")): as_dict(reply.get("usage")) for reply in replies}.values()
-    models = [as_text(reply.get("model")) for reply in replies]
-    models = [model for model in models if model not in ("", "<synthetic>")]
-    first = next((each for each in tree if as_text(each.cwd)), _Record(""))
-    inputs = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-    for each in filter(None, usage):
-        read = sum(as_int(each.get(name)) or 0 for name in inputs)
-        dialogue.spend(Usage(read, as_int(each.get("output_tokens"))))
-    transcript = dialogue.transcript(
-        folder=as_text(first.cwd) or None,
-        branch=None if first.git_branch == "HEAD" else as_text(first.git_branch) or None,
-        model=models[-1] if models else None,
-        problems=damage.problems(),
-    )
-    return replace(transcript, title=real_title([own_title, generated_title], transcript))
+    # Only the end of a log shows what was undone or copied. Reading such a log twice costs less
+    # than holding every log's records.
+    replay = _Replay(path, detail, is_subagent)
+    transcript = replay.read()
+    rewound, inherited = replay.tree.rewound(), replay.tree.inherited()
+    if rewound or inherited:
+        del replay, transcript
+        return _Replay(path, detail, is_subagent).read(rewound, inherited)
+    return transcript
 
 
-def _slimmed(record: _Record) -> _Record:
-    """The whole tree is held in memory, so it keeps only the ends of tools' output."""
-    for block in record.blocks:
-        if block.get("type") == "tool_result":
-            text = joined_text(block.get("content"))
-            block["content"] = (
-                text if len(text) <= _OUTPUT_HELD else text[:20] + text[-_OUTPUT_HELD:]
-            )
-        block.pop("source", None)
-    return record
+class _Replay:
+    def __init__(self, path: Path, detail: Detail, is_subagent: bool) -> None:
+        self.tree = Tree(None if is_subagent else path.stem)
+        self._path = path
+        self._dialogue = Dialogue(detail)
+        self._prompts = Prompts(self._dialogue)
+        self._tools = Tools(self._dialogue)
+        self._subagents = None if is_subagent else SubagentLogs(path)
+        self._is_inherited = False
+        self._first: Record | None = None
+        """The first record that names a folder."""
+        self._facts: list[Record] = []
+        self._checkpoints: list[Checkpoint] = []
+        self._model: str | None = None
+        self._counted: dict[str, tuple[int, int]] = {}
+        """The tokens that each reply of the model has been charged so far."""
 
+    def read(
+        self, rewound: Set[int] = frozenset(), inherited: Set[int] = frozenset()
+    ) -> Transcript:
+        damage = Damage(str(self._path))
+        is_subagent = self._subagents is None
+        records = (each for each in READER.read(damage) if is_subagent or not each.is_sidechain)
+        for place, record in enumerate(records):
+            if not self.tree.add(record):
+                continue
+            self._is_inherited = place in inherited
+            if record.type in _FACTS:
+                self._facts.append(record)
+            elif place not in rewound:
+                self._add(record)
+            if record.type == "assistant" and not self._is_inherited:
+                self._spend(record)
+        self._prompts.flush()
+        return replace(self._transcript(), problems=damage.problems())
 
-def _without_rewinds(tree: list[_Record]) -> Iterator[_Record]:
-    """Drops the prompts that do not lead to the last record, and what followed them.
-
-    Other side branches stay, since parallel tool calls make them too. A parent that is absent, or
-    that comes later and so closes a cycle, is taken to be the record before.
-    """
-    places: dict[str, int] = {}
-    parents: list[int] = []
-    for place, record in enumerate(tree):
-        parent = as_text(record.parent_uuid) or as_text(record.logical_parent_uuid)
-        parents.append(places.get(parent, place - 1) if parent or not record.prompt else -1)
-        places.setdefault(record.uuid, place)
-    leading, place = set(), len(tree) - 1
-    while place >= 0:
-        leading.add(place)
-        place = parents[place]
-    rewound: set[int] = set()
-    for place, record in enumerate(tree):
-        if place not in leading and (record.prompt or parents[place] in rewound):
-            rewound.add(place)
-        elif places[record.uuid] == place:
-            yield record
-
-
-def _add(record: _Record, dialogue: Dialogue) -> None:
-    at = as_time(record.timestamp)
-    if prompt := record.prompt:
-        dialogue.prompt(prompt, at)
-    for block in record.blocks:
-        kind, text = block.get("type"), as_text(block.get("text"))
-        if kind == "tool_result":
-            _finish_call(block, dialogue)
+    def _add(self, record: Record) -> None:
+        if self._first is None and as_text(record.cwd):
+            self._first = record
+        if record.type == "assistant":
+            self._add_reply(record)
         elif record.type == "user":
-            if text.startswith(_INTERRUPTED):
-                dialogue.end("cancelled")
-        elif record.is_api_error_message:
-            dialogue.end("failed", text)
-        elif kind == "tool_use":
-            call = describe_call(as_text(block.get("name")) or "tool", block.get("input"))
-            dialogue.start_call(as_text(block.get("id")), call)
-        else:
-            dialogue.think(as_text(block.get("thinking")))
-            dialogue.answer(text, at)
+            self._add_user(record)
+        elif record.type == "attachment":
+            self._prompts.add_attachment(record)
+            self._notify(as_dict(record.attachment).get("prompt"))
+        elif record.type == "queue-operation":
+            self._prompts.add_queue_operation(record)
+            self._notify(record.content)
+        elif record.type == "system":
+            if as_text(record.content).startswith("<local-command-"):
+                self._prompts.add_local_output(record.content)
+        elif record.type not in _IGNORED:
+            self._dialogue.skip_unknown(record.type)
+
+    def _add_user(self, record: Record) -> None:
+        if record.is_compact_summary:
+            self._prompts.flush()
+            self._checkpoints.append(Checkpoint(summary=_summary(text_of(record.blocks))))
+            return
+        self._prompts.add_user(record)
+        self._tools.plan = as_text(record.plan_content) or self._tools.plan
+        self._notify(as_dict(record.message).get("content"))
+        result = as_dict(record.tool_use_result)
+        for block in record.blocks:
+            if block.get("type") == "tool_result":
+                self._tools.finish(block, result)
+                self._add_subagent(
+                    as_text(block.get("tool_use_id")), as_text(result.get("agentId"))
+                )
+
+    def _add_reply(self, record: Record) -> None:
+        model = as_text(as_dict(record.message).get("model"))
+        self._prompts.flush(is_answered=model != _NO_MODEL)
+        if model != _NO_MODEL:
+            self._model = model or self._model
+        for block in record.blocks:
+            kind, text = as_text(block.get("type")), as_text(block.get("text"))
+            if record.is_api_error_message:
+                self._dialogue.end("failed", text)
+            elif kind.endswith("tool_use"):  # The server's own tools have a prefix.
+                call_id, name = as_text(block.get("id")), as_text(block.get("name")) or "tool"
+                self._tools.start(call_id, name, as_dict(block.get("input")))
+                self._add_subagent(call_id)
+            elif kind.endswith("tool_result"):
+                self._tools.finish(block, {})
+            elif model != _NO_MODEL or text != "No response requested.":
+                self._dialogue.think(as_text(block.get("thinking")))
+                self._dialogue.answer(text, as_time(record.timestamp))
+
+    def _notify(self, content: Any) -> None:
+        if (text := joined_text(content)).lstrip().startswith("<"):
+            self._tools.notify(text)
+
+    def _add_subagent(self, call_id: str, agent_id: str = "") -> None:
+        with suppress(OSError):  # The parent reads well enough without it.
+            if self._subagents and (log := self._subagents.take(call_id, agent_id)):
+                transcript = read_session(log, self._dialogue.detail, is_subagent=True)
+                self._dialogue.add_subagent(call_id, transcript)
+                for usage in () if self._is_inherited else transcript.usage:
+                    self._dialogue.spend(usage)
+
+    def _spend(self, record: Record) -> None:
+        """Each block of a reply is a line of its own, which states the reply's usage so far."""
+        message = as_dict(record.message)
+        usage, model = as_dict(message.get("usage")), as_text(message.get("model"))
+        if not usage or model == _NO_MODEL:
+            return
+        reply_id = as_text(message.get("id")) or as_text(record.uuid)
+        read_before, written_before = self._counted.get(reply_id, (0, 0))
+        read = max(read_before, sum(as_int(usage.get(name)) or 0 for name in _INPUT_TOKENS))
+        written = max(written_before, as_int(usage.get("output_tokens")) or 0)
+        self._counted[reply_id] = (read, written)
+        at = as_time(record.timestamp)
+        self._dialogue.spend(
+            Usage(read - read_before, written - written_before, model=model or None, at=at)
+        )
+
+    def _transcript(self) -> Transcript:
+        first = self._first or Record("")
+        moves = [record.relocated_cwd for record in self._facts if as_text(record.relocated_cwd)]
+        transcript = self._dialogue.transcript(
+            folder=as_text(first.cwd) or None,
+            later_folders=tuple(folder for folder, _ in groupby([first.cwd, *moves]))[1:],
+            branch=None if first.git_branch == "HEAD" else as_text(first.git_branch) or None,
+            model=self._model,
+            origin=self.tree.origin,
+            checkpoints=tuple(self._checkpoints),
+            plan=self._tools.plan,
+            todos=self._tools.todos,
+        )
+        linked = [str(record.pr_number) for record in self._facts if as_int(record.pr_number)]
+        return replace(
+            transcript,
+            title=real_title(self._titles(), transcript),
+            pull_requests=tuple(dict.fromkeys([*transcript.pull_requests, *linked])),
+        )
+
+    def _titles(self) -> list[str]:
+        """The latest title of each kind, with the user's own first."""
+        own = generated = summary = ""
+        for record in self._facts:
+            own = as_text(record.custom_title) or own
+            generated = as_text(record.ai_title) or generated
+            # Older releases also wrote the summaries of other sessions into a log.
+            if as_text(record.leaf_uuid) in self.tree:
+                summary = as_text(record.summary) or summary
+        return [own, generated, summary]
 
 
-def _finish_call(result: dict[str, Any], dialogue: Dialogue) -> None:
-    call_id, output = as_text(result.get("tool_use_id")), as_text(result.get("content"))
-    if call := dialogue.call(call_id):
-        failed = bool(result.get("is_error"))
-        stated = _EXIT_CODE.match(output) if failed else None
-        exit_code = int(stated[1]) if stated else 0 if call.command and not failed else None
-        dialogue.finish_call(call_id, output[stated.end() if stated else 0 :], exit_code, failed)
-
-
-def _add_subagents(folder: Path, dialogue: Dialogue) -> None:
-    for description in sorted(folder.glob("agent-*.meta.json")):
-        with suppress(OSError, ValueError):  # The parent reads well enough without it.
-            call_id = as_text(
-                as_dict(parse_document(read_bytes(str(description)))).get("toolUseId")
-            )
-            log = description.with_name(description.name.replace(".meta.json", ".jsonl"))
-            dialogue.add_subagent(call_id, read_session(log, dialogue.detail, is_subagent=True))
+def _summary(text: str) -> str:
+    """A compaction's summary, without the instructions to the model that surround it."""
+    if text.startswith(_SUMMARY_OPENING):
+        text = text.partition("\n")[2] or text
+    for ending in _SUMMARY_ENDINGS:
+        text = text.partition(ending)[0]
+    return text.strip().removeprefix("Summary:").strip()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from ...model.session import SHORT_ID_LENGTH
 from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
-from .files import ARCHIVE, FOLDERS, rollouts, thread_names
+from .files import ARCHIVE, FOLDERS, parent_of, rollouts, thread_names
 
 
 class Codex(Source):
@@ -30,9 +31,14 @@ class Codex(Source):
         if newest:
             root_scan.add_landmark(os.path.join(root_scan.root.path, "session_index.jsonl"))
             names = thread_names(root_scan.root.path)
+            subagents: Counter[str] = Counter()
+            for path in newest.values():
+                if parent := parent_of(path):
+                    subagents[parent] += root_scan.stamp_of(path)
             for session_id, path in newest.items():
                 name = zlib.crc32(names.get(session_id, "").encode("utf-8", "replace"))
-                root_scan.add_file(session_id, StoredKind.LOG, path, context=name)
+                context = name + subagents[session_id]
+                root_scan.add_file(session_id, StoredKind.LOG, path, context=context)
 
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         from .reader import read_session

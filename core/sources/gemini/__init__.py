@@ -13,6 +13,7 @@ from ...system.sqlite import Databases
 from ...text.cleaning import decode_text
 from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 from ..parsing.jsonl import open_history
+from ..parsing.log_files import report_unknown_files, stamp_of_logs
 
 _HEAD_BYTES = 1024
 
@@ -31,16 +32,8 @@ class GeminiCli(Source):
         projects = os.path.join(root_scan.root.path, "tmp")
         known = root_scan.stamp_of(os.path.join(root_scan.root.path, "projects.json"))
         for project in root_scan.names_in(projects) or ():
-            chats = os.path.join(projects, project, "chats")
             folder = root_scan.stamp_of(os.path.join(projects, project, ".project_root")) or known
-            for name in root_scan.names_in(chats) or ():
-                path = os.path.join(chats, name)
-                if name.startswith("session-") and name.endswith((".jsonl", ".json")):
-                    try:
-                        kind = StoredKind.LOG if name.endswith(".jsonl") else StoredKind.OLDER_LOG
-                        root_scan.add_file(_session_id(path), kind, path, context=folder)
-                    except OSError as error:
-                        root_scan.failed(path, error)
+            _scan_chats(root_scan, os.path.join(projects, project, "chats"), folder)
 
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         from .reader import read_session
@@ -57,6 +50,26 @@ class GeminiCli(Source):
             yield McpConfig(
                 self.label, root / "settings.json", "mcpServers", server_entry(command, variables)
             )
+
+
+def _scan_chats(root_scan: RootScan, chats: str, folder_stamp: int) -> None:
+    names = set(root_scan.names_in(chats) or ())
+    unknown = []
+    for name in sorted(name for name in names if name.startswith("session-")):
+        path, stem = os.path.join(chats, name), name.partition(".")[0]
+        if name.endswith((".jsonl", ".json")):
+            try:
+                session_id, context = _session_id(path), folder_stamp
+            except OSError as error:
+                root_scan.failed(path, error)
+                continue
+            if session_id in names:
+                context += stamp_of_logs(root_scan, os.path.join(chats, session_id))
+            kind = StoredKind.LOG if name.endswith(".jsonl") else StoredKind.OLDER_LOG
+            root_scan.add_file(session_id, kind, path, context=context)
+        elif names.isdisjoint((f"{stem}.jsonl", f"{stem}.json")):
+            unknown.append(name)
+    report_unknown_files(root_scan, chats, unknown)
 
 
 def _session_id(path: str) -> str:

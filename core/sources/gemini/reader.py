@@ -11,44 +11,48 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...model.detail import Detail
-from ...model.transcript import Transcript, Usage
+from ...model.transcript import Checkpoint, Transcript, Usage
 from ...text.cleaning import decode_text
 from ..parsing.dialogue import Dialogue
 from ..parsing.jsonl import Damage, parse_document, read_bytes
 from ..parsing.titles import real_title
-from ..parsing.tool_calls import describe_call
 from ..parsing.values import as_dict, as_int, as_list, as_text
-from .replay import READER, GeminiRecord, Replay
+from .records import GeminiRecord
+from .replay import Replay
+from .tools import Tools
 
-_NOT_TYPED = ("<session_context>", "<state_snapshot>", "I ran the following shell command:")
-_HOOK_CONTEXT = re.compile(r"<hook_context>.*?(?:</hook_context>|\Z)", re.DOTALL)
-_EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,9})$", re.MULTILINE)
-_ATTACHED_FILES = "\n--- Content from referenced files ---"
+_REMARKS = ("info", "warning", "error")
+"""Messages of the terminal interface, most of which are not about the conversation."""
 
 
 def read_session(path: Path, detail: Detail, is_subagent: bool = False) -> Transcript:
-    # The line reader also takes the older file, as one record or, if it is torn, as its messages.
     damage, dialogue = Damage(str(path)), Dialogue(detail)
-    replay = Replay(damage)
-    for entry in READER.read(damage):
-        replay.apply(entry)
-    replies = [each for each in replay.messages.values() if each.type == "gemini"]
-    for message in replay.messages.values():
+    replay, tools = Replay(damage), Tools(dialogue)
+    model = None
+    for message, calls in replay.read():
         if message.type == "gemini":
+            model = as_text(message.model) or model
             _add_reply(message, dialogue)
-        elif message.type == "user" and not message.text.lstrip().startswith(_NOT_TYPED):
-            typed = _HOOK_CONTEXT.sub("", message.text).partition(_ATTACHED_FILES)[0].strip()
-            if typed:
-                dialogue.prompt(typed, message.at)
-        for call in map(as_dict, [] if is_subagent else as_list(message.tool_calls)):
-            _add_subagent(path.parent, call, dialogue)
-    models = [as_text(each.model) for each in replies if as_text(each.model)]
-    for tokens in filter(None, (as_dict(each.tokens) for each in replies)):
-        written = sum(as_int(tokens.get(name)) or 0 for name in ("output", "thoughts"))
-        dialogue.spend(Usage(as_int(tokens.get("input")), written))
+        elif message.type == "user":
+            if prompt := message.prompt:
+                dialogue.prompt(prompt, message.at, message.attachments)
+        elif message.type in _REMARKS:
+            _add_remark(message, dialogue)
+        else:
+            dialogue.skip_unknown(str(message.type))
+        for call in map(as_dict, calls):
+            tools.add(call)
+            if not is_subagent:
+                _add_subagent(path.parent, call, dialogue)
+    for undone in replay.charged.values():
+        if undone.id not in replay.messages:
+            _spend(undone, dialogue)
     transcript = dialogue.transcript(
         folder=_folder(path.parents[1]),
-        model=models[-1] if models else None,
+        model=model,
+        checkpoints=tuple(Checkpoint(summary=each) for each in replay.snapshots),
+        plan=tools.plan,
+        todos=tools.todos,
         problems=damage.problems(),
     )
     return replace(transcript, title=real_title([replay.summary], transcript))
@@ -58,39 +62,32 @@ def _add_reply(message: GeminiRecord, dialogue: Dialogue) -> None:
     for thought in map(as_dict, as_list(message.thoughts)):
         dialogue.think(as_text(thought.get("description")) or as_text(thought.get("subject")))
     dialogue.answer(message.text, message.at)
-    for fields in map(as_dict, as_list(message.tool_calls)):
-        call_id, status = as_text(fields.get("id")), fields.get("status")
-        call = describe_call(as_text(fields.get("name")) or "tool", fields.get("args"))
-        if path := as_text(as_dict(fields.get("resultDisplay")).get("filePath")):
-            call = replace(call, files=(path,))
-        dialogue.start_call(call_id, call)
-        if status == "cancelled":
-            dialogue.update_call(call_id, outcome="skipped")
-        elif status in ("success", "error"):
-            output = _output(fields)
-            stated = _EXIT_CODE.findall(output)  # There is no such line for 0.
-            exit_code = (
-                int(stated[-1] if stated else 0) if call.command and status == "success" else None
-            )
-            printed = as_text(fields.get("resultDisplay")) or output
-            dialogue.finish_call(call_id, printed, exit_code, status == "error")
+    _spend(message, dialogue)
 
 
-def _output(call: dict[str, Any]) -> str:
-    results = (
-        as_dict(as_dict(each).get("functionResponse")) for each in as_list(call.get("result"))
-    )
-    responses = (as_dict(each.get("response")) for each in results)
-    return "\n".join(as_text(each.get("output") or each.get("error")) for each in responses)
+def _add_remark(message: GeminiRecord, dialogue: Dialogue) -> None:
+    if message.text.startswith("[API Error"):
+        dialogue.end("failed", message.text)
+    elif message.text == "Request cancelled.":
+        dialogue.end("cancelled")
+
+
+def _spend(message: GeminiRecord, dialogue: Dialogue) -> None:
+    tokens = as_dict(message.tokens)
+    read, written = as_int(tokens.get("input")), as_int(tokens.get("output"))
+    if written is not None:
+        written += as_int(tokens.get("thoughts")) or 0
+    dialogue.spend(Usage(read, written, model=as_text(message.model) or None, at=message.at))
 
 
 def _add_subagent(chats: Path, call: dict[str, Any], dialogue: Dialogue) -> None:
     if re.fullmatch(r"[\w-]+", agent_id := as_text(call.get("agentId"))):
         for log in chats.glob(f"*/{agent_id}.jsonl"):
             with suppress(OSError):  # The parent reads well enough without it.
-                dialogue.add_subagent(
-                    as_text(call.get("id")), read_session(log, dialogue.detail, is_subagent=True)
-                )
+                agent = read_session(log, dialogue.detail, is_subagent=True)
+                dialogue.add_subagent(as_text(call.get("id")), agent)
+                for usage in agent.usage:
+                    dialogue.spend(usage)
 
 
 def _folder(project: Path) -> str | None:

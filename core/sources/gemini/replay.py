@@ -2,62 +2,50 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct, field
-
-from ..parsing.jsonl import Damage, LineReader
-from ..parsing.values import as_dict, as_list, as_text, as_time, joined_text
-
-_SNAPSHOT = "<state_snapshot>"
-
-
-class GeminiRecord(Struct, rename="camel"):
-    """A header, a message, or an instruction."""
-
-    session_id: Any = None
-    id: str = ""
-    type: Any = None
-    timestamp: Any = None
-    content: Any = None
-    model: Any = None
-    thoughts: Any = None
-    tokens: Any = None
-    tool_calls: Any = None
-    summary: Any = None
-    messages: Any = None
-    set: Any = field(default=None, name="$set")
-    patch: Any = field(default=None, name="$patch")
-    rewind_to: Any = field(default=None, name="$rewindTo")
-
-    def __post_init__(self) -> None:
-        is_message = self.id and (self.type or self.content is not None)
-        if not (is_message or self.session_id or self.rewind_to) and self.set is self.patch is None:
-            raise ValueError("only a fragment of a record")
-
-    @property
-    def text(self) -> str:
-        parts = self.content if isinstance(self.content, list) else [self.content]
-        return joined_text([part for part in parts if not as_dict(part).get("thought")], "")
-
-    @property
-    def at(self) -> float | None:
-        return as_time(self.timestamp)
-
-
-READER = LineReader(GeminiRecord)
+from ..parsing.jsonl import Damage
+from ..parsing.values import as_dict, as_list, as_text
+from .records import READER, SNAPSHOT, GeminiRecord, records_in, spoken_parts
 
 
 class Replay:
     def __init__(self, damage: Damage) -> None:
         self.messages: dict[str, GeminiRecord] = {}
+        self.charged: dict[str, GeminiRecord] = {}
+        """The messages that cost tokens, including those that were undone."""
+        self.snapshots: list[str] = []
+        """The summary of each compaction."""
         self.summary = ""
         self._damage = damage
         self._copies: list[GeminiRecord] | None = None
         """While compacting: the snapshot, a canned reply, and recent turns under new ids."""
         self._originals: dict[str, str] = {}
+        self._places: dict[str, int] = {}
+        """Where in the log the last version of each message's calls is."""
 
-    def apply(self, entry: GeminiRecord) -> None:
+    def read(self) -> Iterator[tuple[GeminiRecord, list[Any]]]:
+        """Each message that remains, with its calls.
+
+        The calls hold most of a log's bytes, so a second pass fetches them as they are needed.
+        """
+        for place, entry in enumerate(records_in(self._damage)):
+            if entry.tool_calls:
+                self._places[entry.id], entry.tool_calls = place, None
+            self._apply(entry)
+        wanted = {place for key, place in self._places.items() if key in self.messages}
+        entries = enumerate(records_in(Damage(self._damage.path)))
+        fetched: dict[str, Any] = {}
+        for message in self.messages.values():
+            while self._places.get(message.id) in wanted:
+                place, entry = next(entries, (self._places[message.id], message))
+                if place in wanted:
+                    wanted.remove(place)
+                    fetched[entry.id] = entry.tool_calls
+            yield message, as_list(message.tool_calls or fetched.pop(message.id, None))
+
+    def _apply(self, entry: GeminiRecord) -> None:
         changes = as_dict(entry.set)
         self.summary = as_text(changes.get("summary") or entry.summary) or self.summary
         if isinstance(messages := changes.get("messages", entry.messages), list):
@@ -72,7 +60,10 @@ class Replay:
             self._patch({"id": entry.id, "content": entry.content})
 
     def _write(self, message: GeminiRecord) -> None:
-        if message.type == "user" and message.text.startswith(_SNAPSHOT):
+        if message.tokens:
+            self.charged[message.id] = message
+        if message.type == "user" and message.text.startswith(SNAPSHOT):
+            self._add_snapshot(message)
             self._copies = []
         elif self._copies is not None and not message.model:
             self._copies.append(message)
@@ -85,7 +76,7 @@ class Replay:
     def _patch(self, patch: dict[str, Any]) -> None:
         for update in map(as_dict, [patch, *as_list(patch.get("updates"))]):
             if "content" in update and (message := self.messages.get(as_text(update.get("id")))):
-                message.content = update["content"]
+                message.content = spoken_parts(update["content"])
         if self._copies is not None and "removeIds" in patch:
             latest = {message.text: message.id for message in self.messages.values()}
             self._originals |= {each.id: latest.get(each.text, "") for each in self._copies}
@@ -109,6 +100,13 @@ class Replay:
     def _replace_all(self, values: list[Any]) -> None:
         entries = list(filter(None, map(READER.convert, values)))
         self._damage.skipped += len(values) - len(entries)
-        if self.messages and any(each.text.startswith(_SNAPSHOT) for each in entries):
-            return
-        self.messages = {each.id: each for each in entries}
+        snapshots = [each for each in entries if each.text.startswith(SNAPSHOT)]
+        for snapshot in snapshots:
+            self._add_snapshot(snapshot)
+        if not (self.messages and snapshots):
+            self.messages = {each.id: each for each in entries}
+
+    def _add_snapshot(self, message: GeminiRecord) -> None:
+        summary = message.text.removeprefix(SNAPSHOT).partition("</state_snapshot>")[0].strip()
+        if summary not in self.snapshots:
+            self.snapshots.append(summary)

@@ -1,6 +1,6 @@
-"""OpenCode: `opencode.db`, and the older tree of JSON files under `storage/`.
+"""OpenCode: its databases, and the older tree of JSON files under `storage/`.
 
-The database also holds credentials. Only its `session`, `message` and `part` tables are ever read.
+A database also holds credentials. Only its tables of sessions, messages and parts are ever read.
 """
 
 from __future__ import annotations
@@ -13,9 +13,9 @@ from pathlib import Path
 from ...model.detail import Detail
 from ...model.session import SHORT_ID_LENGTH
 from ...model.transcript import Transcript
-from ...system.sqlite import Database, Databases
+from ...system.sqlite import Databases
 from ..base import Home, McpConfig, RootScan, Source, StoredKind, StoredSession
-from ..parsing.values import as_text
+from .tables import add_rows
 
 
 def _data_folder(home: Home) -> Path:
@@ -35,8 +35,8 @@ class OpenCode(Source):
 
     def scan(self, root_scan: RootScan) -> None:
         root = root_scan.root.path
-        database = root if os.path.isfile(root) else os.path.join(root, "opencode.db")
-        root_scan.add_database(database, partial(_add_rows, database))
+        for database in _databases(root_scan):
+            root_scan.add_database(database, partial(add_rows, database))
         sessions = os.path.join(root, "storage", "session")
         for project in root_scan.names_in(sessions) or ():
             for name in root_scan.names_in(os.path.join(sessions, project)) or ():
@@ -74,13 +74,11 @@ class OpenCode(Source):
         return session_id[-SHORT_ID_LENGTH:]  # It starts with "ses_" and a time.
 
 
-def _add_rows(path: str, root_scan: RootScan) -> None:
-    with Database(path) as database:
-        columns = ("id", "parent_id", "time_updated", "title", "directory", "revert")
-        sessions = database.select("session", columns)
-        messages = database.per_session("message", "time_updated")
-        parts = database.per_session("part")
-    for session_id, parent_id, *facts in sessions:
-        if as_text(session_id) and not parent_id:
-            version = f"{facts} {messages.get(session_id)} {parts.get(session_id)}"
-            root_scan.add_row(session_id, StoredKind.LOG, path, version)
+def _databases(root_scan: RootScan) -> list[str]:
+    """The usual database, and that of each other release channel, such as `opencode-stable.db`."""
+    root = root_scan.root.path
+    if os.path.isfile(root):
+        return [root]
+    root_scan.add_landmark(root)
+    of_channels = sorted(map(str, Path(root).glob("opencode-*.db")))
+    return [os.path.join(root, "opencode.db"), *of_channels]
