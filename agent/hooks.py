@@ -29,16 +29,15 @@ def run_hook(event: str) -> None:
 def respond(event: str, payload: dict[str, Any]) -> dict[str, Any] | None:
     # Imported here so that even a broken installation stays silent.
     from ..core.agent_access import reminders
-    from ..core.agent_access.access import Access, Caller
+    from ..core.agent_access.access import Caller
     from ..core.hangar import Hangar
     from . import answers
 
     is_vscode_form = "hook_event_name" in payload
     session_id = payload["session_id" if is_vscode_form else "sessionId"]
-    hangar = Hangar()
-    hangar.queries.rebuilds_index = False
-    access = Access(
-        hangar, Caller(session_id, "vscode" if is_vscode_form else "copilot", payload.get("cwd"))
+    hangar = Hangar(may_index=False)
+    access = hangar.access_for(
+        Caller(session_id, "vscode" if is_vscode_form else "copilot", payload.get("cwd"))
     )
     if event == SESSION_START and (recent := reminders.recent_work(access)):
         subject, text = "recent work", answers.recent_work(recent)

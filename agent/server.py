@@ -14,11 +14,12 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ..core.agent_access import activity
-from ..core.agent_access.access import Access, Caller
+from ..core.agent_access.access import AgentAccess, Caller
 from ..core.agent_access.freshness import Freshness
 from ..core.agent_access.pages import page_of
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
+from ..core.resume.resumer import Resumer
 from ..core.text.markdown import inline
 from . import answers, guidance
 
@@ -34,9 +35,10 @@ Text = Annotated[str, Field(min_length=1, max_length=20_000)]
 class Tools:
     """The docstrings are what the model reads: Copilot CLI drops a server's instructions."""
 
-    def __init__(self, hangar: Hangar) -> None:
-        self._hangar = hangar
-        self.freshness = Freshness(hangar)
+    def __init__(
+        self, access_for: Callable[[Caller], AgentAccess], resumer: Resumer, freshness: Freshness
+    ) -> None:
+        self._access_for, self._resumer, self._freshness = access_for, resumer, freshness
 
     def recall(
         self,
@@ -60,7 +62,7 @@ class Tools:
     ) -> str:
         """Read an earlier conversation: a page from an offset, or the part around a query."""
 
-        def read(access: Access) -> str:
+        def read(access: AgentAccess) -> str:
             session = access.find(sessionId)
             return answers.page(session, page_of(session, access.read(session), query, offset))
 
@@ -78,7 +80,7 @@ class Tools:
         Give words of the command, or an error's text to learn what was run next that worked.
         """
 
-        def find(access: Access) -> str:
+        def find(access: AgentAccess) -> str:
             return answers.commands(
                 activity.recoveries(access, query), activity.commands_like(access, query)
             )
@@ -92,7 +94,7 @@ class Tools:
     def workspaces_show(self, context: Request, name: Name) -> str:
         """List the sessions in a workspace."""
 
-        def show(access: Access) -> str:
+        def show(access: AgentAccess) -> str:
             workspace = access.workspace(name)
             return answers.workspace(workspace.name, access.members(workspace))
 
@@ -101,13 +103,13 @@ class Tools:
     def workspaces_resume(self, context: Request, name: Name, sessionId: Id) -> str:
         """Get the commands with which the user can resume a session of a workspace."""
 
-        def resume(access: Access) -> str:
+        def resume(access: AgentAccess) -> str:
             workspace, session = access.workspace(name), access.find(sessionId)
             if workspace.name not in session.workspaces:
                 raise HangarError(
                     f'That session is not in "{workspace.name}". See workspaces_show.'
                 )
-            return answers.resumption(self._hangar, session)
+            return answers.ways_to_resume(self._resumer, session)
 
         return self._answer(context, resume)
 
@@ -133,10 +135,10 @@ class Tools:
         """Remove sessions whose logs are gone, from one workspace or from all."""
         return self._answer(context, lambda access: answers.pruned(*access.prune(name)))
 
-    def _answer(self, context: Request, compose: Callable[[Access], str]) -> str:
-        caveat = self.freshness.refresh(_PATIENCE_SECONDS)
+    def _answer(self, context: Request, compose: Callable[[AgentAccess], str]) -> str:
+        caveat = self._freshness.refresh(_PATIENCE_SECONDS)
         try:
-            answer = compose(Access(self._hangar, self._caller(context)))
+            answer = compose(self._access_for(self._caller(context)))
         except HangarError as error:
             raise ToolError(f"{error} {caveat}".rstrip()) from error
         return f"{answer}\n\n{caveat}" if caveat else answer
@@ -146,7 +148,7 @@ class Tools:
         chat = dict(context.request_context.meta or {}).get("vscode.conversationId")
         if isinstance(chat, str) and chat:
             return Caller(chat, "vscode")
-        if session_id := self._hangar.home.variables.get("COPILOT_AGENT_SESSION_ID"):
+        if session_id := os.environ.get("COPILOT_AGENT_SESSION_ID"):
             return Caller(session_id, "copilot", os.getcwd())
         return Caller()
 
@@ -163,7 +165,8 @@ def serve(hangar: Hangar) -> None:
         version=version("copilot-hangar"),
         log_level="WARNING",
     )
-    tools = Tools(hangar)
+    freshness = Freshness(hangar.upkeep)
+    tools = Tools(hangar.access_for, hangar.resumer, freshness)
     reading = (
         *(tools.recall, tools.read_session, tools.file_history, tools.find_command),
         *(tools.workspaces_list, tools.workspaces_show, tools.workspaces_resume),
@@ -178,7 +181,7 @@ def serve(hangar: Hangar) -> None:
         server.add_tool(tool, annotations=hints, structured_output=False)
     server.prompt()(history)
     # After the handshake. This is also what keeps the cache fresh for the hooks, which never index.
-    warm_up = threading.Timer(_WARM_UP_DELAY_SECONDS, partial(tools.freshness.refresh, 0))
+    warm_up = threading.Timer(_WARM_UP_DELAY_SECONDS, partial(freshness.refresh, 0))
     warm_up.daemon = True
     warm_up.start()
     server.run()

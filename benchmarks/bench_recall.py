@@ -48,12 +48,12 @@ for sample in json.loads(arguments.data.read_text("utf-8")):
         write_history(Path(folder), sample["conversation"])
         hangar = Hangar(Home(Path(folder)), Locations.inside(Path(folder, "hangar")))
         hangar.refresh()
-        hangar.queries.recall("time", None, 5, arguments.rerank)  # Loads the model, if any.
+        hangar.search.recall("time", None, 5, arguments.rerank)  # Loads the model, if any.
         for item in sample["qa"]:
             evidence = {f"session_{n}" for n in re.findall(r"D(\d+):", " ".join(item["evidence"]))}
             if evidence:
                 started = time.perf_counter()
-                results = hangar.queries.recall(item["question"], None, 5, arguments.rerank)
+                results = hangar.search.recall(item["question"], None, 5, arguments.rerank)
                 seconds += time.perf_counter() - started
                 ids = [session.id for session in results.sessions]
                 asked += 1

@@ -40,5 +40,5 @@ async def changed(owner: object, attribute: str) -> None:
 async def at_rest(app: HangarApp) -> None:
     while not app.main.has_refreshed:
         await asyncio.sleep(0.1)
-    await asyncio.to_thread(app.hangar.finder.prepare, app.main.library)
+    await asyncio.to_thread(app.hangar.search.prepare, app.main.library)
     await asyncio.sleep(2)

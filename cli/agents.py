@@ -22,7 +22,7 @@ def mcp() -> None:
     from ..agent.server import serve
 
     hangar = open_hangar()
-    warn(hangar.problems)
+    warn(hangar.upkeep.setup_problems())
     serve(hangar)
 
 
@@ -61,7 +61,8 @@ def _installer(dry_run: bool) -> Installer:
 
     if is_demo():
         raise click.UsageError("The demo cannot be installed.")
-    return Installer(open_hangar(), dry_run)
+    hangar = open_hangar()
+    return Installer(hangar.agent_clients(), hangar.locations, dry_run)
 
 
 def _report(outcome: InstallReport, dry_run: bool) -> None:

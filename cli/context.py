@@ -10,8 +10,8 @@ from .completion import complete_names
 from .output import progress_line, say, warn
 
 if TYPE_CHECKING:
-    from ..core.catalog.refresh import RefreshReport
     from ..core.hangar import Hangar
+    from ..core.model.progress import RefreshReport
 
 _DEMO, _NO_REFRESH = "hangar.demo", "hangar.no_refresh"
 
@@ -83,7 +83,7 @@ def wants_refresh() -> bool:
 def refreshed_hangar(wait_seconds: float = 30) -> Hangar:
     """Hangar, up to date unless the user said otherwise, with anything amiss reported."""
     hangar = open_hangar()
-    warn(hangar.problems)
+    warn(hangar.upkeep.setup_problems())
     if wants_refresh():
         with progress_line("Reading") as progress:
             report_refresh(hangar.refresh(progress, wait_seconds))
@@ -100,6 +100,6 @@ def report_refresh(refresh: RefreshReport) -> None:
 
 
 def warn_about_workspaces(hangar: Hangar) -> None:
-    """For commands that can do their work without the workspaces."""
-    if hangar.workspaces_error:
-        warn([hangar.workspaces_error])
+    """Say why there are no workspaces, in a command that can do its work without them."""
+    if error := hangar.library().workspaces_error:
+        warn([error])

@@ -6,7 +6,8 @@ import click
 import msgspec
 
 from ..agent.install.installer import Installer
-from ..core.doctor import Checkup, RootReport, examine
+from ..core.doctor import Checkup, RootReport
+from ..core.model.progress import RefreshReport
 from ..core.text.cleaning import counted, sanitise
 from .context import json_option, no_refresh_option, open_hangar, wants_refresh
 from .output import print_json, progress_line, say
@@ -20,15 +21,14 @@ _MARKS = {True: ("✓", "green"), False: ("✗", "red"), None: ("–", "bright_b
 def doctor(as_json: bool) -> None:
     """Report where history was found, and what is wrong."""
     hangar = open_hangar()
-    problems = []
+    refresh = RefreshReport()
     if wants_refresh():
         with progress_line("Reading") as progress:
             refresh = hangar.refresh(progress)
-        problems = refresh.problems
         for notice in refresh.notices:
             say(notice)
-    checkup = examine(hangar, problems)
-    wiring = Installer(hangar).wiring()
+    checkup = hangar.checkup(refresh)
+    wiring = Installer(hangar.agent_clients(), hangar.locations).wiring()
     if as_json:
         print_json({**msgspec.to_builtins(checkup), "agents": wiring})
         return
@@ -46,7 +46,11 @@ def doctor(as_json: bool) -> None:
 def _print(checkup: Checkup) -> None:
     click.secho("History", bold=True)
     for root in checkup.roots:
-        verdict = None if root.status == "absent" else root.status == "complete"
+        verdict = (
+            None
+            if root.status == "absent" and not root.unread
+            else root.status == "complete" and not root.unread
+        )
         _line(verdict, f"{root.source:<8}  {root.path}: {_describe(root)}")
     click.secho("\nSkipped or salvaged", bold=True)
     for file in checkup.files:
@@ -64,6 +68,8 @@ def _print(checkup: Checkup) -> None:
 def _describe(root: RootReport) -> str:
     odd = [f"{count:,} {state}" for state, count in root.states.items() if state != "ok"]
     sessions = counted(root.session_count, "session") + (f" ({', '.join(odd)})" if odd else "")
+    if root.unread:
+        sessions += ", and some history that Hangar does not understand (see below)"
     if root.status == "absent":
         return f"not there; {sessions}" if root.session_count else "not there"
     return sessions if root.status == "complete" else f"only partly readable; {sessions}"

@@ -12,10 +12,10 @@ import click
 
 from ..core.config import FORMATS, Format
 from ..core.errors import HangarError
-from ..core.export.exporter import ExportReport, Target, export
+from ..core.export.run import ExportReport, ExportTarget
 from ..core.export.schedule import Schedule
-from ..core.export.selection import select
 from ..core.hangar import Hangar
+from ..core.model.progress import no_progress
 from .context import (
     QueryCommand,
     no_redact_option,
@@ -70,11 +70,13 @@ def export_sessions(
     if folder is None and not settings.folder:
         raise click.UsageError("Give --to DIR, or set `folder` under [export] in config.toml.")
     folder = folder or hangar.home.expand(settings.folder)
-    target = Target(folder, formats or settings.formats, redacted=not no_redact)
+    target = ExportTarget(folder, formats or settings.formats, redacted=not no_redact)
+    exporter = hangar.exporter
+    scope = exporter.scope(" ".join(query), workspace)
 
     def run() -> ExportReport:
         with progress_line("Exporting") as progress:
-            report = export(hangar, select(hangar, " ".join(query), workspace), target, progress)
+            report = exporter.export(exporter.select(scope), target, progress)
         warn_about_workspaces(hangar)
         warn(report.warnings)
         return report
@@ -89,13 +91,11 @@ def export_sessions(
 
 
 def _watch(hangar: Hangar, schedule: Schedule, run: Callable[[], ExportReport]) -> None:
-    from ..core.watching import Watcher
-
-    with Watcher(hangar) as watcher:
+    with hangar.watcher() as watcher:
         while True:
             time.sleep(schedule.seconds_to_wait(hangar.config.export.interval))
             try:
-                report_refresh(watcher.refresh(lambda done, total: None))
+                report_refresh(watcher.refresh(no_progress))
                 with schedule.running():
                     report = run()
             except HangarError as error:  # The disk may have room, or be back, by the next run.

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import click
 import msgspec
 
-from ..core.catalog.refresh import Progress
+from ..core.model.progress import Progress
 from ..core.text.cleaning import sanitise
 
 _WARNINGS_SHOWN = 5

@@ -14,8 +14,9 @@ def print_overview(name: str, overview: Overview) -> None:
         click.secho(f"\n{heading}", bold=True)
         width = max(len(row.figure) for row in rows)
         for row in rows:
-            figure = click.style(f"{row.figure:>{width}}  " * bool(width), dim=True)
-            click.echo(f"  {figure}{row.text}{click.style(' ● live' * row.live, fg='green')}")
+            figure = click.style(f"{row.figure:>{width}}  ", dim=True) if width else ""
+            live = click.style(" ● live", fg="green") if row.live else ""
+            click.echo(f"  {figure}{row.text}{live}")
             if row.detail:
                 click.secho(f"  {'':{width}}  {row.detail}", dim=True)
     click.echo()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import base64
 import sys
+from collections.abc import Callable
 
 import click
 
-from ..core.resume.commands import resumption
-from ..core.resume.launching import NotInstalledError, run_aside, run_in_terminal, runnable
+from ..core.errors import HangarError
+from ..core.resume.resumer import ResumeCommand
 from ..core.system.clipboard import copy_text
 from ..core.views.handoff import handoff
 from .completion import id_argument
@@ -26,23 +27,29 @@ def resume(session_id: str, only_print: bool, only_copy: bool) -> None:
     if only_print and only_copy:
         raise click.UsageError("Give --print or --copy, not both.")
     hangar = refreshed_hangar()
-    way = resumption(hangar, hangar.library().find(session_id))
-    warn(way.warnings)
-    if only_print:
-        click.echo(way.line)
+    session = hangar.library().find(session_id)
+    if only_print or only_copy:
+        command = hangar.resumer.command(session)
+        warn(command.warnings)
+        if only_copy:
+            _copy(command.line)
+        else:
+            click.echo(command.line)
         return
-    if only_copy:
-        _copy(way.line)
-        return
-    try:
-        arguments = runnable(hangar, way)
-        if way.in_terminal:
-            click.get_current_context().exit(int(run_in_terminal(arguments, way.folder) != 0))
-        run_aside(arguments)
-    except NotInstalledError:
-        _copy(way.line)
-        raise
-    say("Asked the editor to open the chat.")
+    resumed = hangar.resumer.resume(session, _hand_over)
+    warn(resumed.command.warnings)
+    if resumed.outcome == "not_started":
+        _copy(resumed.command.line)
+        raise HangarError(resumed.reason)
+    if resumed.outcome == "opened":
+        say("Asked the editor to open the chat.")
+    elif resumed.exit_code:
+        click.get_current_context().exit(1)
+
+
+def _hand_over(command: ResumeCommand, run: Callable[[], int]) -> int:
+    warn(command.warnings)
+    return run()
 
 
 @click.command("handoff")

@@ -37,7 +37,7 @@ def search(query: tuple[str, ...], workspace: str | None, limit: int, as_json: b
     in: source: repo: dir: branch: model: file: since: before: is:
     """
     hangar = refreshed_hangar(_WAIT_SECONDS)
-    results = hangar.queries.search(" ".join(query), workspace, limit)
+    results = hangar.search.search(" ".join(query), workspace, limit)
     warn_about_workspaces(hangar)
     _print(results, as_json)
 
@@ -55,7 +55,7 @@ def recall(
     """Find the sessions that answer a question in plain words."""
     hangar = refreshed_hangar(_WAIT_SECONDS)
     rerank = hangar.config.rerank if rerank is None else rerank
-    results = hangar.queries.recall(" ".join(question), workspace, limit, rerank)
+    results = hangar.search.recall(" ".join(question), workspace, limit, rerank)
     warn_about_workspaces(hangar)
     _print(results, as_json)
 

@@ -41,7 +41,7 @@ def list_sessions(
 ) -> None:
     """List sessions, newest first."""
     hangar = refreshed_hangar()
-    sessions = hangar.queries.select(" ".join(query), workspace, everything)
+    sessions = hangar.search.select(" ".join(query), workspace, everything)
     warn_about_workspaces(hangar)
     if not as_json and not hangar.library().sessions:
         places = "".join(f"\n  {label}: {path}" for label, path in hangar.usual_places())

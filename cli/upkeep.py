@@ -6,7 +6,7 @@ from collections import Counter
 
 import click
 
-from ..core.library.library import BuiltinView
+from ..core.model.builtin_views import BuiltinView
 from ..core.text.cleaning import counted
 from ..core.views.json import VERSION
 from ..core.views.wording import source_label
@@ -28,9 +28,9 @@ from .output import can_ask, print_json, progress_line, say, warn
 def index(rebuild: bool, as_json: bool) -> None:
     """Bring the cache up to date."""
     hangar = open_hangar()
-    warn(hangar.problems)
+    warn(hangar.upkeep.setup_problems())
     with progress_line("Reading") as progress:
-        refresh = hangar.rebuild(progress) if rebuild else hangar.refresh(progress)
+        refresh = hangar.upkeep.rebuild(progress) if rebuild else hangar.refresh(progress)
     report_refresh(refresh)
     sessions = hangar.library().listed(BuiltinView.ALL)
     warn_about_workspaces(hangar)
@@ -57,13 +57,13 @@ def prune(workspace: str | None, yes: bool) -> None:
     from .tables import print_sessions
 
     hangar = refreshed_hangar()
-    missing = hangar.prunable(workspace)
+    missing = hangar.upkeep.prunable(workspace)
     if not missing:
         click.echo("Nothing to prune.")
         return
     print_sessions(missing)
     what = counted(len(missing), "missing session")
     if yes or (can_ask() and click.confirm(f"Prune {what}?", err=True)):
-        click.echo(hangar.prune(missing, workspace).summary)
+        click.echo(hangar.upkeep.prune(missing, workspace).summary)
     else:
         say(f"Nothing was changed. Add --yes to prune {what}.")

@@ -10,7 +10,7 @@ from ..core.errors import HangarError
 from ..core.hangar import Hangar
 from ..core.library.kept_sync import OnlyCopyError
 from ..core.library.suggestions import suggest
-from ..core.resume.launching import REOPENED, reopen
+from ..core.resume.resumer import REOPENED
 from ..core.system.globs import anchored
 from ..core.text.cleaning import counted
 from ..core.text.times import local_time
@@ -39,7 +39,7 @@ def workspace() -> None:
 def list_workspaces(as_json: bool) -> None:
     """List the workspaces."""
     hangar = refreshed_hangar()
-    library = hangar.library_with_workspaces()
+    library = hangar.library().with_workspaces()
     if as_json:
         print_json(workspaces_document(library))
     elif not library.workspaces:
@@ -105,13 +105,12 @@ def set_options(name: str, keep: bool | None, private: bool | None, yes: bool) -
 def show(name: str, as_json: bool) -> None:
     """Show where a workspace stands, and list its sessions."""
     hangar = refreshed_hangar()
-    sessions = hangar.queries.select(workspace=name)
+    sessions = hangar.search.select(workspace=name)
     if not as_json:
-        from ..core.views.overview import overview
         from .overview import print_overview
 
         view = hangar.library().workspace(name)
-        print_overview(view.name, overview(hangar, hangar.library(), view))
+        print_overview(view.name, hangar.overview(hangar.library(), view))
     print_listing(sessions, as_json)
 
 
@@ -124,7 +123,7 @@ def show(name: str, as_json: bool) -> None:
 def reopen_sessions(name: str, limit: int) -> None:
     """Reopen the latest sessions in tmux or Windows Terminal, or print the commands."""
     hangar = refreshed_hangar()
-    result = reopen(hangar, hangar.queries.select(workspace=name, with_missing=False), limit)
+    result = hangar.resumer.reopen(hangar.search.select(workspace=name, with_missing=False), limit)
     warn(result.warnings)
     for line in (*(f"Opened {session.title}" for session in result.opened), *result.lines):
         click.echo(line)
@@ -149,7 +148,7 @@ def rule(name: str, remove: bool, yes: bool, **globs: tuple[str, ...]) -> None:
     hangar = refreshed_hangar()
     added, removed = ([], rules) if remove else (rules, [])
     change_with_consent(hangar, lambda each: each.change_rules(name, added, removed), yes)
-    click.echo(f"It holds {counted(len(hangar.queries.select(workspace=name)), 'session')}.")
+    click.echo(f"It holds {counted(len(hangar.search.select(workspace=name)), 'session')}.")
 
 
 @workspace.command("suggest")
@@ -158,7 +157,7 @@ def rule(name: str, remove: bool, yes: bool, **globs: tuple[str, ...]) -> None:
 def suggest_workspaces(accept: bool) -> None:
     """Propose workspaces for the unassigned sessions."""
     hangar = refreshed_hangar()
-    suggestions = suggest(hangar.library_with_workspaces(), hangar.home.path)
+    suggestions = suggest(hangar.library().with_workspaces(), hangar.home.path)
     for each in suggestions:
         click.echo(f"{each.name}: {each.summary} ({', '.join(map(str, each.rules))})")
     if not suggestions:

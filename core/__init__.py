@@ -18,7 +18,7 @@ def list_sessions(query: str = "", workspace: str | None = None) -> list[dict[st
 
     hangar = Hangar()
     hangar.refresh()
-    return [session_json(session) for session in hangar.queries.select(query, workspace)]
+    return [session_json(session) for session in hangar.search.select(query, workspace)]
 
 
 def read_session(id_or_prefix: str) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.theme import Theme
 
-from ..core.config import save_setting
 from ..core.errors import HangarError, Problem
 from ..core.hangar import Hangar
 from . import keys, themes
@@ -36,6 +35,7 @@ class HangarApp(App[bool]):
         self.hangar = hangar
         self.animation_level = "none"
         draw_promptly()
+        self._problems = hangar.upkeep.setup_problems()
         self._saving = LatestJob(self)
         self._choose_theme()
         unusable = dict(keys.bad_overrides(hangar.config.keys))
@@ -51,6 +51,7 @@ class HangarApp(App[bool]):
     def on_mount(self) -> None:
         if self.main.key_overrides:
             self.set_keymap(self.main.key_overrides)
+        self.main.warn(self._problems)
         self.theme_changed_signal.subscribe(self, self._theme_changed)
 
     async def on_event(self, event: events.Event) -> None:
@@ -82,7 +83,7 @@ class HangarApp(App[bool]):
             self._complain(f"there is no theme `{self.hangar.config.theme}`")
 
     def _complain(self, cause: str) -> None:
-        self.hangar.problems.append(Problem(str(self.hangar.locations.config_file), cause))
+        self._problems.append(Problem(str(self.hangar.locations.config_file), cause))
 
     def _theme_changed(self, theme: Theme) -> None:
         if theme.name != self._saved_theme:
@@ -91,9 +92,7 @@ class HangarApp(App[bool]):
 
     async def _save_theme(self) -> None:
         try:
-            await asyncio.to_thread(
-                save_setting, self.hangar.locations.config_file, "theme", self.theme
-            )
+            await asyncio.to_thread(self.hangar.config_file.save, "theme", self.theme)
         except HangarError as error:
             self.main.tell(str(error), "error")
 

@@ -16,8 +16,8 @@ from textual.widgets import Input
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
 from ..core.library.last_view import LastView
-from ..core.library.library import BuiltinView
 from ..core.library.ordering import in_order
+from ..core.model.builtin_views import BuiltinView
 from ..core.text.cleaning import sanitise
 from ..core.workspaces.snapshot import Workspace
 from . import keys
@@ -79,7 +79,6 @@ class Browser(Screen[None]):
         )
         self.sessions.set_rows(in_order(self.library.listed(self.workspaces.view), self.order), 0)
         self.set_focus(self.sessions)
-        self.warn(self.hangar.problems)
         self.set_interval(_SECONDS_BETWEEN_AGES, self.sessions.refresh)
         self.call_after_refresh(self._loader.start)  # The first paint gets the processor first.
 
@@ -198,7 +197,7 @@ class Browser(Screen[None]):
         if (self.library, refreshed, was_read) == (before, self.has_refreshed, False):
             return
         self.has_refreshed = refreshed
-        self.warn([self.hangar.workspaces_error] if self.hangar.workspaces_error else [])
+        self.warn([self.library.workspaces_error] if self.library.workspaces_error else [])
         self.workspaces.show(self.library)
         self._show_welcome_if_empty()
         self.filtering.update(even_if_same=True)
@@ -208,7 +207,7 @@ class Browser(Screen[None]):
             start(self, self._prepare_for_typing)
 
     async def _prepare_for_typing(self) -> None:
-        await asyncio.to_thread(self.hangar.finder.prepare, self.library)
+        await asyncio.to_thread(self.hangar.search.prepare, self.library)
         collect_little_and_often()
 
     def _show_welcome_if_empty(self) -> None:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ..core.library.library import BuiltinView
-from ..core.resume.commands import pointer
+from ..core.model.builtin_views import BuiltinView
 from .browser import Browser
 from .panes.key_bar import Hint
 
@@ -17,7 +16,7 @@ def hints_for(browser: Browser, can_undo: bool) -> list[Hint]:
     on_views = browser.focused is browser.workspaces
     on_workspace, on_session = on_views and workspace, session and not on_views
     is_zoomed, marked = browser.has_class("-zoomed"), browser.sessions.marked
-    copies = pointer(browser.hangar, session).label if session else ""
+    copies = browser.hangar.resumer.clipboard_text(session).label if session else ""
     candidates = [
         ("new_workspace", "new", on_views),
         ("rename_workspace", "rename", on_workspace),

@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from ..core.hangar import Hangar
-from ..core.library.library import BuiltinView
 from ..core.library.ordering import ORDERS
+from ..core.model.builtin_views import BuiltinView
 from ..core.model.session import Session
 from ..core.workspaces.snapshot import Workspace
 from . import keys

@@ -11,11 +11,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from ...core.agent_access.clients import AgentClients, McpConfig
 from ...core.errors import StorageError, cause_of
-from ...core.hangar import Hangar
-from ...core.sources.base import McpConfig
-from ...core.system.files import make_private_folder, write_atomically
-from .plan import OwnFile, Plan
+from ...core.system.files import make_private_folder, read_file, write_atomically
+from ...core.system.locations import Locations
+from .plan import InstallPlan, OwnFile
 from .registration import Registration
 
 _PREDECESSOR = "copilot-workspaces is registered too, and its tools have the same names. Remove it"
@@ -35,7 +35,7 @@ class Receipt(Struct):
     files: dict[str, str] = {}
     """The hash of each file of Hangar's own."""
     created: set[str] = set()
-    """Folders and config files."""
+    """The folders and config files that did not exist before."""
     configs: dict[str, Registered] = {}
 
 
@@ -53,12 +53,12 @@ class Wiring(Struct):
 
 
 class Installer:
-    def __init__(self, hangar: Hangar, dry_run: bool = False) -> None:
-        self._plan, self._dry_run = Plan(hangar), dry_run
-        self._receipt_file = hangar.locations.data_folder / "installed.json"
+    def __init__(self, clients: AgentClients, locations: Locations, dry_run: bool = False) -> None:
+        self._plan, self._dry_run = InstallPlan(clients), dry_run
+        self._receipt_file = locations.data_folder / "installed.json"
         self._receipt = Receipt()
         with suppress(OSError, ValueError):
-            self._receipt = msgspec.json.decode(self._receipt_file.read_bytes(), type=Receipt)
+            self._receipt = msgspec.json.decode(read_file(self._receipt_file), type=Receipt)
         self._outcome = InstallReport()
 
     @property
@@ -100,7 +100,7 @@ class Installer:
         for file in self._plan.files():
             with suppress(OSError):
                 text = _read(file.path)
-                detail = "not as Hangar would write it" * (text not in (None, file.content))
+                detail = "" if text in (None, file.content) else "not as Hangar would write it"
                 found.append(Wiring(str(file.path), file.what, text is not None, detail))
         return found
 
@@ -177,7 +177,7 @@ class Installer:
                 self._receipt.created.discard(name)
 
     def _write(self, path: Path, text: str | None, action: str) -> None:
-        """None removes the file."""
+        """Write a file or, given None, remove it."""
         if not self._dry_run and text is None:
             path.resolve().unlink()  # A link to it is the user's.
         elif not self._dry_run and text is not None:
@@ -190,7 +190,7 @@ class Installer:
 def _read(path: Path) -> str | None:
     """Text that encodes back to the very same bytes."""
     try:
-        return path.read_bytes().decode("utf-8", "surrogateescape")
+        return read_file(path).decode("utf-8", "surrogateescape")
     except FileNotFoundError:
         return None
 

@@ -56,7 +56,7 @@ def put(text: str, path: Sequence[str], value: Any) -> str:
     # At the front, where no comma has to be added to a line of the user's.
     inside = node.start + 1
     gap = _gap_for_new_member(text, node)
-    comma = "," * bool(node.members)
+    comma = "," if node.members else ""
     return f"{text[:inside]}{gap}{_encode(path[depth])}: {_encode(value)}{comma}{text[inside:]}"
 
 

@@ -13,19 +13,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ...core.hangar import Hangar
-from ...core.sources.base import McpConfig
-from ...core.sources.copilot import copilot_home
-from ...core.sources.registry import SOURCES
-from ...core.sources.vscode.places import profile_folders
+from ...core.agent_access.clients import AgentClients, McpConfig
 from ...core.system.shells import powershell_line
 from .. import guidance, hooks
 
 _HOOK_SECONDS = 5
-_PASSED_ON = (
-    *("HANGAR_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
-    *(variable for source in SOURCES.values() for variable in source.location_variables),
-)
 
 
 class OwnFile(Struct, frozen=True):
@@ -37,53 +29,32 @@ class OwnFile(Struct, frozen=True):
     is_hook: bool = False
 
 
-class Plan:
-    def __init__(self, hangar: Hangar) -> None:
-        self._home = home = hangar.home
-        self._sources = hangar.config.enabled_sources()
+class InstallPlan:
+    def __init__(self, clients: AgentClients) -> None:
+        self._clients = clients
         self.command = _hangar_command()
         # An editor that was started from the desktop has none of the shell's variables, and a
         # server that looked for the workspaces elsewhere would not know which are private.
-        self.variables = {
-            name: str(home.folder(name, "")) for name in _PASSED_ON if home.variables.get(name)
-        }
+        self.variables = clients.location_variables()
 
     def configs(self) -> list[McpConfig]:
-        """Those of the agents that are installed."""
-        server = [*self.command, "mcp"]
-        found = (
-            each
-            for s in self._sources.values()
-            for each in s.mcp_configs(self._home, server, self.variables)
-        )
-        return list({config.path: config for config in found}.values())
+        """The MCP config of each agent that is installed."""
+        return self._clients.mcp_configs([*self.command, "mcp"])
 
     def files(self) -> Iterator[OwnFile]:
-        profiles = profile_folders(self._home) if "vscode" in self._sources else []
+        profiles = self._clients.editor_profiles()
         for profile in profiles:
-            yield OwnFile(
-                profile / "prompts/history.prompt.md", guidance.PROMPT_FILE, "the /history prompt"
-            )
-        has_cli = "copilot" in self._sources and copilot_home(self._home).is_dir()
-        # VS Code reads ~/.copilot too, so a second copy among its prompts would be sent twice.
-        folders = [copilot_home(self._home)] * (has_cli or bool(profiles))
-        folders += [self._home.path / ".copilot"] * bool(profiles)
-        for folder in dict.fromkeys(folders):
-            yield OwnFile(
-                folder / "instructions/hangar.instructions.md",
-                guidance.INSTRUCTIONS_FILE,
-                "instructions",
-            )
-            yield OwnFile(
-                folder / "hooks/hangar.json", self._cli_hooks(), "Copilot CLI's hooks", True
-            )
+            path = profile / "prompts/history.prompt.md"
+            yield OwnFile(path, guidance.PROMPT_FILE, "the /history prompt")
+        # VS Code reads these folders too, so a second copy among its prompts would be sent twice.
+        for folder in self._clients.copilot_folders():
+            path = folder / "instructions/hangar.instructions.md"
+            yield OwnFile(path, guidance.INSTRUCTIONS_FILE, "instructions")
+            path = folder / "hooks/hangar.json"
+            yield OwnFile(path, self._cli_hooks(), "Copilot CLI's hooks", is_hook=True)
             if profiles:
-                yield OwnFile(
-                    folder / "hooks/hangar-vscode.json",
-                    self._vscode_hooks(),
-                    "VS Code's hooks",
-                    True,
-                )
+                path = folder / "hooks/hangar-vscode.json"
+                yield OwnFile(path, self._vscode_hooks(), "VS Code's hooks", is_hook=True)
 
     def _cli_hooks(self) -> str:
         def hook(event: str) -> list[dict[str, object]]:

@@ -15,7 +15,7 @@ _VARIABLES = ("env", "environment")
 
 
 class Registration:
-    """Its methods raise ValueError, with the reason, if the file must be left alone."""
+    """Hangar's entry in one file. Raises ValueError, with the reason, if it can't be edited."""
 
     def __init__(self, file_name: str, section: str, text: str | None) -> None:
         self._section, self._text = section, text or ""
@@ -45,7 +45,7 @@ class Registration:
         text, entry, path = self._text, self.entry(), [self._section, NAME]
         if self.is_blank:
             document = json.dumps({self._section: {NAME: wanted}}, indent=2, ensure_ascii=False)
-            return text + "\n" * bool(text) + document + "\n"
+            return f"{text}\n{document}\n" if text else f"{document}\n"
         if entry is None:
             return str(self._put(text, path, wanted))
         for key in wanted.keys() & {*_WHERE_HANGAR_IS, *_VARIABLES}:

@@ -31,7 +31,8 @@ def put(text: str, path: Sequence[str], value: Any) -> str:
         return tomlkit.dumps(document)
     newline = "\r\n" if "\r\n" in text else "\n"
     settings = (f"{key} = {_inline(each).as_string()}" for key, each in value.items())
-    edited = text + newline * bool(text) + newline.join([f"[{'.'.join(path)}]", *settings, ""])
+    added = newline.join([f"[{'.'.join(path)}]", *settings, ""])
+    edited = text + newline + added if text else added
     get(edited, path)  # Raises if the file's own layout forbids the table.
     return edited
 

@@ -16,7 +16,7 @@ from ..text.cleaning import last_segment, one_line, shorten
 from ..text.highlight import Highlighter
 from ..text.snippets import excerpt
 from ..text.words import words
-from .access import Access
+from .access import AgentAccess
 
 _SESSIONS_READ = 12
 _ERROR_SHARE = 0.6
@@ -43,7 +43,7 @@ class Recovery(Struct, frozen=True):
     """The edits and successful commands that followed. Empty if nothing did."""
 
 
-def file_history(access: Access, path: str) -> list[Touch]:
+def file_history(access: AgentAccess, path: str) -> list[Touch]:
     """The last word of each recent session on a file."""
     wanted = comparable(access.expand(path.strip()).removeprefix("./"))
     if not wanted.strip("/."):
@@ -54,7 +54,7 @@ def file_history(access: Access, path: str) -> list[Touch]:
     return list(islice(touches, _SESSIONS_READ))
 
 
-def _last_touch(access: Access, session: Session, ending: str) -> Touch | None:
+def _last_touch(access: AgentAccess, session: Session, ending: str) -> Touch | None:
     marks = Highlighter(frozenset(words(last_segment(ending))[:1]))
     touches = [
         Touch(session, full, call.did_edit, prompt, reply.content)
@@ -70,7 +70,7 @@ def _last_touch(access: Access, session: Session, ending: str) -> Touch | None:
     return Touch(session, last.path, last.edited, asked, said)
 
 
-def commands_like(access: Access, query: str) -> list[Run]:
+def commands_like(access: AgentAccess, query: str) -> list[Run]:
     """Each distinct command that has every word, with how it last ended."""
     wanted = set(words(query))
     runs: dict[tuple[str | None, str], Run] = {}
@@ -81,7 +81,7 @@ def commands_like(access: Access, query: str) -> list[Run]:
     return sorted(runs.values(), key=lambda run: run.call.outcome != "ok")
 
 
-def recoveries(access: Access, error: str) -> list[Recovery]:
+def recoveries(access: AgentAccess, error: str) -> list[Recovery]:
     """Times that a command failed with this text, those that were put right first."""
     wanted, found = set(words(error)), []
     for session in access.with_words("failures", error, _ERROR_SHARE)[:_SESSIONS_READ]:
@@ -106,7 +106,7 @@ def _what_worked(failure: ToolCall, later: list[ToolCall]) -> Iterator[ToolCall]
             return
 
 
-def _calls(access: Access, session: Session) -> list[ToolCall]:
+def _calls(access: AgentAccess, session: Session) -> list[ToolCall]:
     """Those that really ran."""
     calls = (call for message in access.read(session).messages for call in message.all_tool_calls())
     return [call for call in calls if call.outcome in ("ok", "failed") and not is_hangars(call)]

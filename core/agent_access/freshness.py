@@ -5,12 +5,15 @@ from __future__ import annotations
 import threading
 
 from ..errors import HangarError
-from ..hangar import Hangar
+from ..library.upkeep import Upkeep
+
+_WAIT_SECONDS = 5
+_STILL_INDEXING = "Hangar is still indexing, so this may be incomplete. Try again in a moment."
 
 
 class Freshness:
-    def __init__(self, hangar: Hangar) -> None:
-        self._hangar = hangar
+    def __init__(self, upkeep: Upkeep) -> None:
+        self._upkeep = upkeep
         self._lock = threading.Lock()
         self._running: threading.Thread | None = None
         self._caveat = ""
@@ -31,9 +34,9 @@ class Freshness:
 
     def _run(self) -> None:
         try:
-            self._caveat = _STILL_INDEXING * self._hangar.refresh(wait_seconds=5).postponed
+            report = self._upkeep.refresh(wait_seconds=_WAIT_SECONDS)
+            self._caveat = _STILL_INDEXING if report.postponed else ""
         except HangarError as error:
             self._caveat = f"Hangar could not look for new history: {error}"
-
-
-_STILL_INDEXING = "Hangar is still indexing, so this may be incomplete. Try again in a moment."
+        except Exception as error:  # Nobody would see a thread's traceback.
+            self._caveat = f"Hangar could not look for new history: {type(error).__name__}"

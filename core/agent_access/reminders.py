@@ -12,7 +12,7 @@ from ..model.session import Session
 from ..search.recall import RecallHit
 from ..system.files import make_private_folder
 from ..text.times import WEEK
-from .access import Access
+from .access import AgentAccess
 
 _RECENT_SESSIONS = 4
 _PROMPT_LENGTH = 2000
@@ -21,14 +21,14 @@ _LEAST_COVERAGE = 0.55
 _MOST_COINCIDENCE = 0.05
 
 
-def recent_work(access: Access) -> list[Session]:
+def recent_work(access: AgentAccess) -> list[Session]:
     """In the caller's workspaces, or failing that in its project."""
     own = set(access.own.workspaces if access.own else ())
     filed = [session for session in access.past if not own.isdisjoint(session.workspaces)]
     return (filed or list(filter(access.is_nearby, access.past)))[:_RECENT_SESSIONS]
 
 
-def strong_match(access: Access, prompt: str) -> RecallHit | None:
+def strong_match(access: AgentAccess, prompt: str) -> RecallHit | None:
     for found in access.recall(prompt[:_PROMPT_LENGTH], None, limit=3):
         if found.coverage >= _LEAST_COVERAGE and found.coincidence <= _MOST_COINCIDENCE:
             return found

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ..errors import Problem, cause_of
 from ..model.detail import Detail
-from ..model.transcript import ToolCall, Transcript, rewrite_text
+from ..model.transcript import ToolCall, Transcript, rewrite_text, with_calls_changed
 from ..sources.base import StoredKind, StoredSession
 from ..sources.registry import SOURCES
 from ..system.paths import as_seen_from_wsl
@@ -22,10 +22,10 @@ from ..workspaces import kept
 
 class BestCopy(Struct, frozen=True):
     transcript: Transcript
-    """As stored: not yet sanitised or redacted."""
+    """The conversation as it is stored: not yet sanitised or redacted."""
     copy: StoredSession
     blocked: bool
-    """A better copy could not be opened, and may be readable later."""
+    """Whether a better copy could not be opened, and may be readable later."""
 
 
 def read_best(copies: Sequence[StoredSession], databases: Databases, detail: Detail) -> BestCopy:
@@ -33,7 +33,7 @@ def read_best(copies: Sequence[StoredSession], databases: Databases, detail: Det
     originals = [copy for copy in copies if copy.kind is not StoredKind.KEPT]
     original = _read_original(originals, databases, detail) if originals else None
     for copy in copies:
-        if copy.kind is StoredKind.KEPT and (transcript := kept.read_kept(copy)):
+        if copy.kind is StoredKind.KEPT and (transcript := kept.read_kept(copy, detail)):
             if original is None:
                 return BestCopy(transcript, copy, blocked=False)
             stored = rewrite_text(original.transcript, sanitise)
@@ -79,7 +79,11 @@ def _read_original(
     transcript, winner = best or (Transcript(), ranked[0])
     siblings = [copy for copy in ranked if copy.root == winner.root]
     transcript = replace(transcript, problems=tuple(problems))
-    transcript = SOURCES[winner.root.source].annotate(transcript, siblings, databases)
+    try:
+        transcript = SOURCES[winner.root.source].annotate(transcript, siblings, databases)
+    except Exception as error:  # The conversation is worth showing without its side files.
+        fault = Problem(winner.path, f"its details could not be read ({error!r})")
+        transcript = replace(transcript, title=None, problems=(*transcript.problems, fault))
     if drives := winner.root.drives:
         transcript = _with_wsl_paths(transcript, drives)
     return BestCopy(transcript, winner, blocked)
@@ -90,13 +94,10 @@ def _with_wsl_paths(transcript: Transcript, drives: str) -> Transcript:
         files = tuple(as_seen_from_wsl(path, drives) for path in call.files)
         return replace(call, files=files, steps=tuple(map(moved, call.steps)))
 
-    messages = (
-        replace(m, parts=tuple(moved(p) if isinstance(p, ToolCall) else p for p in m.parts))
-        for m in transcript.messages
-    )
+    transcript = with_calls_changed(transcript, moved)
     later = tuple(as_seen_from_wsl(each, drives) for each in transcript.later_folders)
     folder = transcript.folder and as_seen_from_wsl(transcript.folder, drives)
-    return replace(transcript, folder=folder, later_folders=later, messages=tuple(messages))
+    return replace(transcript, folder=folder, later_folders=later)
 
 
 def _merit(transcript: Transcript) -> tuple[bool, float, int, bool]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,13 +13,16 @@ import msgspec
 
 from ..errors import Problem, StorageError, cause_of
 from ..index.folder import IndexFolder, TextIndexError
+from ..model.progress import Progress, RefreshReport
 from ..model.session import Session
 from ..sources.base import StoredSession
 from ..system.files import make_private_folder
 from ..system.locking import is_busy, primary_code, try_lock
-from .refresh import Progress, RefreshReport, Scanner, refresh
+from .cache_folders import folder_of_this_format, note_use
+from .exclusions import Exclusions
+from .refresh import refresh
+from .scan import Scan, Scanner
 from .store import CatalogHeader, CatalogStore, StaleCatalogError
-from .summarise import Exclusions
 
 Result = TypeVar("Result")
 
@@ -27,38 +30,65 @@ _NOT_DAMAGE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Catalog:
-    def __init__(self, folder: Path) -> None:
-        self.problems: list[Problem] = []
-        self._store = CatalogStore(self._writable(folder))
-        self._lock = threading.Lock()
+    def __init__(self, cache: Path, exclusions: Callable[[], Exclusions]) -> None:
+        self._cache, self._exclusions = cache, exclusions
+        self._store = CatalogStore(cache, folder_of_this_format(cache), exclusions)
+        self._temporary: tempfile.TemporaryDirectory[str] | None = None
+        self._problems: list[Problem] = []
+        self._lock = threading.RLock()
         self._loaded = CatalogHeader("", 0, {})
         self._sessions: dict[str, Session] = {}
+        try:
+            make_private_folder(self.folder)
+            tempfile.TemporaryFile(dir=self.folder).close()
+        except OSError as error:
+            self._move_to_temporary_folder(error)
+
+    @property
+    def folder(self) -> Path:
+        return self._store.folder
 
     @property
     def path(self) -> Path:
         return self._store.path
 
-    def exclude(self, exclusions: Exclusions | None) -> None:
-        """None keeps those in force, so that a typo in the config lets nothing in."""
-        self._store.exclusions = exclusions or self._store.stored_exclusions()
+    def problems(self) -> list[Problem]:
+        """Why the cache folder could not be used, if it could not."""
+        return list(self._problems)
 
-    def refresh(self, scan: Scanner, wait_seconds: float, progress: Progress) -> RefreshReport:
-        def run() -> RefreshReport:
-            report = refresh(self._store, scan, wait_seconds, progress)
+    def refresh(
+        self, scanner: Scanner, wait_seconds: float, progress: Progress
+    ) -> tuple[RefreshReport, Scan]:
+        def run() -> tuple[RefreshReport, Scan]:
+            result = refresh(self._store, scanner, wait_seconds, progress)
             with self._lock:
                 self._catch_up()  # Damage that only loading meets must be mended now too.
-            return report
+            return result
 
+        note_use(self._cache)
         return self._healing(run)
 
     def clear(self, wait_seconds: float) -> None:
-        with try_lock(self._store.folder / "refresh.lock", wait_seconds) as locked:
-            if not locked:
-                raise StorageError("Another Hangar is indexing. Try again when it has finished.")
-            self._store.discard()
+        def run() -> None:
+            with try_lock(self._store.lock_path, wait_seconds) as locked:
+                if not locked:
+                    raise StorageError(
+                        "Another Hangar is indexing. Try again when it has finished."
+                    )
+                self._store.discard()
+
+        self._healing(run)
+
+    def request_erasure(self) -> None:
+        """Have the next refresh take all text that was deleted from the cache off the disk."""
+        self._healing(lambda: self._store.request_erasure())
+
+    def restore_titles(self, sessions: Sequence[Session]) -> None:
+        """Give back the titles that pruning erased."""
+        self._healing(lambda: self._store.restore_titles(sessions))
 
     def header(self) -> CatalogHeader:
-        return self._healing(self._store.header)
+        return self._healing(lambda: self._store.header())
 
     def load(self) -> tuple[CatalogHeader, list[Session]]:
         """Every session. Only those written since the last call come from the disk."""
@@ -70,7 +100,7 @@ class Catalog:
         return self._healing(lambda: self._store.newest_sessions(count))
 
     def copies(self, session: Session) -> list[StoredSession]:
-        return self._healing(lambda: self._store.copies(session.key))
+        return self._healing(lambda: self._store.copies(session.id))
 
     def touched_files(self) -> list[tuple[int, str]]:
         """Each session's key, and the paths that it read or changed, one to a line."""
@@ -80,7 +110,11 @@ class Catalog:
         return self._healing(lambda: self._store.files("edited"))
 
     def index_folder(self) -> IndexFolder:
-        return self._healing(self._store.index_folder)
+        return self._healing(lambda: self._store.index_folder())
+
+    def damage(self) -> str | None:
+        """What SQLite's own check finds wrong with the catalog."""
+        return self._store.damage()
 
     def _catch_up(self) -> None:
         header = self._store.header()
@@ -93,31 +127,38 @@ class Catalog:
             self._loaded = header
 
     def _healing(self, action: Callable[[], Result]) -> Result:
-        """Run an action, and once more on an empty catalog if this one proves to be damaged."""
+        """Run an action, and if the cache's disk fails it, once more in a temporary folder."""
         try:
-            try:
-                return action()
-            except sqlite3.Error as error:
-                if is_busy(error) or primary_code(error) in _NOT_DAMAGE:
-                    raise
-            except (StaleCatalogError, msgspec.DecodeError, UnicodeError):
-                pass
-            except TextIndexError:
-                self._store.index_folder().discard()
-                return action()
-            self._store.discard()
-            return action()
-        except (OSError, sqlite3.Error) as error:
-            raise StorageError(f"{self._store.path}: {cause_of(error)}") from error
+            return self._starting_over_if_damaged(action)
+        except (OSError, sqlite3.Error, TextIndexError) as error:
+            is_taken = isinstance(error, sqlite3.Error) and is_busy(error)
+            if is_taken or self._temporary:
+                raise StorageError(f"{self.path}: {cause_of(error)}") from error
+            self._move_to_temporary_folder(error)
+        return self._healing(action)
 
-    def _writable(self, folder: Path) -> Path:
-        """The cache folder, or else one that lasts as long as this process."""
+    def _starting_over_if_damaged(self, action: Callable[[], Result]) -> Result:
         try:
-            make_private_folder(folder)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError as error:
-            cause = f"{cause_of(error)}; without a cache, every start reads everything"
-            self.problems.append(Problem(str(folder), cause))
-            self._stand_in = tempfile.TemporaryDirectory(prefix="hangar-cache-")
-            return Path(self._stand_in.name)
-        return folder
+            return action()
+        except sqlite3.Error as error:
+            if is_busy(error) or primary_code(error) in _NOT_DAMAGE:
+                raise
+        except (StaleCatalogError, msgspec.DecodeError, UnicodeDecodeError):
+            pass
+        except TextIndexError:
+            self._store.index_folder().discard()
+            return action()
+        self._store.discard()
+        return action()
+
+    def _move_to_temporary_folder(self, error: Exception) -> None:
+        cause = error.cause if isinstance(error, TextIndexError) else cause_of(error)
+        try:
+            self._temporary = tempfile.TemporaryDirectory(
+                prefix="hangar-cache-", ignore_cleanup_errors=True
+            )
+        except OSError:
+            raise StorageError(f"{self._cache}: {cause}") from error
+        effect = "without a cache, every start reads everything"
+        self._problems.append(Problem(str(self._cache), f"{cause}; {effect}"))
+        self._store = CatalogStore(self._cache, Path(self._temporary.name), self._exclusions)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,14 +16,16 @@ from ..system.files import make_private_file
 _SETTLING_SECONDS = 5
 
 
-def fingerprint(root_scans: Sequence[RootScan], kept: Sequence[StoredSession]) -> str | None:
-    """None where sizes and times cannot be relied on."""
+def fingerprint(
+    root_scans: Sequence[RootScan], kept: Sequence[StoredSession], pruned: Collection[str]
+) -> str | None:
+    """A value that changes with any history, or None where sizes and times cannot be relied on."""
     stamps: list[int] = []
-    facts: list[object] = [kept]
+    facts: list[object] = [kept, sorted(pruned)]
     for root_scan in root_scans:
         if root_scan.problems:
             return None
-        stamps += [copy.stamp + copy.orphaned for copy in root_scan.copies]
+        stamps += [copy.stamp + int(copy.orphaned) for copy in root_scan.copies]
         facts += [root_scan.root, root_scan.landmarks]
         for database in map(os.path.realpath, root_scan.databases):
             for path in (database, f"{database}-wal"):
@@ -39,7 +41,7 @@ def fingerprint(root_scans: Sequence[RootScan], kept: Sequence[StoredSession]) -
 
 
 class LastFingerprint:
-    """The history's, when one revision of the catalog was found to match it in full."""
+    """The fingerprint that one revision of the catalog was found to match in full."""
 
     def __init__(self, cache: Path, generation: str, revision: int) -> None:
         self._path, self._catalog = cache / "fingerprint", f"{generation} {revision}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import time
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -14,39 +13,22 @@ from msgspec.structs import replace
 
 from ..errors import Problem
 from ..index.folder import IndexFolder
+from ..model.progress import Progress, RefreshReport
 from ..model.session import Session
 from ..sources.base import StoredSession
 from ..system.locking import try_lock
+from ..text.cleaning import replace_surrogates
 from .fingerprint import LastFingerprint
-from .scan import Scan, stamps_of
+from .portable import with_paths_packed
+from .scan import Scan, Scanner
 from .store import NO_STAMP, CatalogEntry, CatalogHeader, CatalogStore, Update
-from .summarise import ReadJob, Summary
+from .summarise import ReadJob, Summary, without_excerpts
 
 if TYPE_CHECKING:
     from ..index.text_index import TextWriter
 
-Progress = Callable[[int, int], None]
-"""Called with the number of sessions read and the number to read. Raise from it to stop."""
-Scanner = Callable[[str], Scan]
-"""Called with the last fingerprint, if there is one."""
-
 _SECONDS_BETWEEN_WRITES = 0.3
 _SECONDS_BETWEEN_COMMITS = 20
-
-
-@dataclass
-class RefreshReport:
-    """What one refresh did."""
-
-    read: int = 0
-    problems: list[Problem] = field(default_factory=list)
-    """With the roots, and with the files that were read this time."""
-    notices: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    """With Hangar's own files."""
-    found: Scan | None = None
-    postponed: bool = False
-    """Another process was refreshing, so the catalog may be behind."""
 
 
 @dataclass
@@ -61,34 +43,41 @@ class _Plan:
 
 
 def refresh(
-    store: CatalogStore, scan: Scanner, wait_seconds: float, progress: Progress
-) -> RefreshReport:
+    store: CatalogStore, scanner: Scanner, wait_seconds: float, progress: Progress
+) -> tuple[RefreshReport, Scan]:
     header = store.header()
     last = LastFingerprint(store.folder, header.generation, header.revision)
-    is_text_whole = _text_revision(store, header) >= header.revision
-    known = last.read() if is_text_whole else ""
-    found = scan(known)
-    if found.fingerprint == known:
-        return RefreshReport(found=found)
-    work = _Refresher(store, found)
-    if not work.plan and found.roots == header.roots and is_text_whole:
-        if found.fingerprint and not found.problems:
-            last.write(found.fingerprint)
-        return work.report
-    with try_lock(store.folder / "refresh.lock", wait_seconds) as locked:
-        if locked:
-            now = store.header()
-            if now != header:
-                found = scan("")
-            # A refresh was killed, or the index was discarded.
-            is_text_behind = (indexed := _text_revision(store, now)) < now.revision
-            if is_text_behind:
-                store.forget_stamps(indexed)
-            if is_text_behind or now != header:
-                work = _Refresher(store, found)
-            work.run(progress)
-    work.report.postponed = not locked
-    return work.report
+    is_settled = _text_revision(store, header) >= header.revision and not store.is_erasure_due()
+    known = last.read() if is_settled else ""
+    scan = scanner.scan(known)
+    if scan.fingerprint == known:
+        return RefreshReport(), scan
+    work = _Refresher(store, scan)
+    if not work.plan and scan.roots == header.roots and is_settled:
+        if scan.fingerprint and not scan.problems:
+            last.write(scan.fingerprint)
+        return work.report, scan
+    with try_lock(store.lock_path, wait_seconds) as locked:
+        if not locked:
+            work.report.postponed = True
+            return work.report, scan
+        if store.header() != header:  # Another process was at work while this one waited.
+            work = _Refresher(store, scanner.scan())
+        report = _with_index_caught_up(store, work).run(progress)
+        if store.is_erasure_due():
+            store.erase_deleted_text()
+            _with_index_caught_up(store, work).run(progress)
+    return report, work.scan
+
+
+def _with_index_caught_up(store: CatalogStore, work: _Refresher) -> _Refresher:
+    """After a kill, or when the index was discarded, what it lacks must be read again."""
+    header = store.header()
+    indexed = _text_revision(store, header)
+    if indexed >= header.revision:
+        return work
+    store.forget_stamps(indexed)
+    return _Refresher(store, work.scan)
 
 
 def _text_revision(store: CatalogStore, header: CatalogHeader) -> int:
@@ -96,31 +85,31 @@ def _text_revision(store: CatalogStore, header: CatalogHeader) -> int:
 
 
 class _Refresher:
-    def __init__(self, store: CatalogStore, found: Scan) -> None:
-        self.found = found
-        self.report = RefreshReport(problems=list(found.problems), found=found)
-        self._store = store
+    def __init__(self, store: CatalogStore, scan: Scan) -> None:
+        self.scan = scan
+        self.report = RefreshReport(problems=list(scan.problems))
+        self._store, self._exclusions = store, store.exclusions()
         self._entries = {entry.id: entry for entry in store.entries()}
-        self._scanned = {root.path for root in found.roots}
-        self._complete = {root.path for root, state in found.roots.items() if state == "complete"}
+        self._scanned = {root.path for root in scan.roots}
+        self._complete = {root.path for root, state in scan.roots.items() if state == "complete"}
         self.plan = self._make_plan()
 
     def _make_plan(self) -> _Plan:
         plan = _Plan()
         new_keys = itertools.count(max((e.key for e in self._entries.values()), default=0) + 1)
-        for session_id, copies in self.found.copies.items():
+        for session_id in self.scan.copies:
             if session_id not in self._entries:
-                plan.to_read.append(ReadJob(next(new_keys), copies, self._store.exclusions))
+                plan.to_read.append(self._job(next(new_keys), session_id))
         for entry in self._entries.values():
-            copies = self.found.copies.get(entry.id, [])
+            copies = self.scan.copies.get(entry.id, [])
             if not copies and entry.root not in self._scanned:
                 continue  # Another environment's root, such as a second COPILOT_HOME.
-            file_stamp, row_stamp = stamps_of(copies)
+            file_stamp, row_stamp = self.scan.stamps(entry.id)
             certain = entry.root in self._complete
-            reachable = certain or self.found.has_log(entry.id)
+            reachable = certain or self.scan.has_log(entry.id)
             changed = file_stamp != entry.file_stamp or (certain and row_stamp != entry.row_stamp)
             if reachable and changed and copies:
-                plan.to_read.append(ReadJob(entry.key, copies, self._store.exclusions))
+                plan.to_read.append(self._job(entry.key, entry.id))
             elif reachable and changed:
                 plan.vanished.append(entry)
             elif reachable != entry.reachable:
@@ -128,13 +117,13 @@ class _Refresher:
         plan.to_read.sort(key=lambda job: -min(job.copies, key=attrgetter("kind")).modified)
         return plan
 
-    def run(self, progress: Progress) -> None:
+    def run(self, progress: Progress) -> RefreshReport:
         from ..index.text_index import TextWriter  # Mostly nothing has changed; this is slow.
 
         with closing(TextWriter(self._store.index_folder())) as text:
             updates = [Update(entry) for entry in self.plan.flipped]
             for entry in self.plan.vanished:
-                updates.append(lost := self._lost(entry, [], (0, 0)))
+                updates.append(lost := self._lost(entry, []))
                 if lost.session:
                     text.replace(lost.session, [])
             if self.plan.to_read:
@@ -142,9 +131,10 @@ class _Refresher:
             if updates:
                 self._store.write(updates)
             # Only now may a session that the catalog lacks be taken for missing.
-            if self.found.roots != self._store.header().roots:
-                self._store.write_roots(self.found.roots)
+            if self.scan.roots != self._store.header().roots:
+                self._store.write_roots(self.scan.roots)
             text.commit(self._store.header().revision)
+        return self.report
 
     def _read(self, updates: list[Update], text: TextWriter, progress: Progress) -> None:
         from .workers import summarise_in_batches
@@ -168,57 +158,52 @@ class _Refresher:
                     committed_at = written_at
                 progress(self.report.read, total)
 
+    def _job(self, key: int, session_id: str) -> ReadJob:
+        copies = with_paths_packed(self.scan.copies[session_id])
+        return ReadJob(key, copies, self._exclusions, self.scan.is_pruned(session_id))
+
     def _update_for(self, summary: Summary) -> Update | None:
         session = summary.session
-        copies = self.found.copies[session.id]
-        known = self._entries.get(session.id)
+        copies, known = self.scan.copies[session.id], self._entries.get(session.id)
         self.report.problems.extend(session.problems)
         if summary.blocked:
             # No stamp, so that it is tried again. Until then it stays as it was last seen.
-            retry = CatalogEntry(
-                session.key, session.id, session.root, NO_STAMP, 0, reachable=False
-            )
+            retry = CatalogEntry(session.key, session.id, session.root, NO_STAMP, 0, False)
             if known is None:
                 return Update(retry, session, copies, summary.files)
             return Update(retry) if retry != known else None
-        stamps = stamps_of(copies)
-        if known and not session.turns and session.state != "excluded":
+        if known and not session.turns:
             before = self._store.stored_session(known.key)
-            if before and before.turns:
-                return self._lost(known, copies, stamps)
+            if before and before.turns and session.trace != "excluded":
+                return self._lost(known, copies)
+            if before and before.has_text and session.trace == "excluded":
+                self._store.request_erasure()  # It has moved into an excluded folder.
         reachable = session.has_log or session.root in self._complete
+        stamps = self.scan.stamps(session.id)
         entry = CatalogEntry(session.key, session.id, session.root, *stamps, reachable)
         return Update(entry, session, copies, summary.files)
 
-    def _lost(
-        self, entry: CatalogEntry, copies: list[StoredSession], stamps: tuple[int, int]
-    ) -> Update:
+    def _lost(self, entry: CatalogEntry, copies: list[StoredSession]) -> Update:
         """A session with nothing left to read keeps its facts, but none of its text."""
+        file_stamp, row_stamp = self.scan.stamps(entry.id)
+        entry = entry._replace(file_stamp=file_stamp, row_stamp=row_stamp, reachable=True)
         before = self._store.stored_session(entry.key)
-        entry = entry._replace(file_stamp=stamps[0], row_stamp=stamps[1], reachable=True)
-        session = before and _without_text(before)
-        logs = (copy for copy in copies if copy.is_log)
-        if session and (
-            wiped := [Problem(log.path, "no longer holds its conversation") for log in logs]
-        ):
+        if before is None:
+            return Update(entry, None, copies)
+        session = _without_text(before)
+        if self.scan.is_pruned(entry.id):
+            session = replace(session, name=None)
+        logs = [replace_surrogates(copy.path) for copy in copies if copy.is_log]
+        if logs and session.trace != "excluded":
             # Its log is there, and may be mended, so it is not for pruning.
+            wiped = tuple(Problem(log, "no longer holds its conversation") for log in logs)
             self.report.problems += wiped
-            session = replace(session, state="unreachable", problems=tuple(wiped))
+            session = replace(session, trace="wiped_log", problems=wiped)
         return Update(entry, session, copies)
 
 
 def _without_text(session: Session) -> Session:
-    if session.state == "excluded":
+    if session.trace == "excluded":
         return session
-    return replace(
-        session,
-        state="missing",
-        version=0,
-        live=False,
-        has_log=False,
-        has_text=False,
-        first_prompt="",
-        checkpoint="",
-        next_steps="",
-        problems=(),
-    )
+    gone = replace(session, trace="gone", version=0, live=False, has_log=False, has_text=False)
+    return without_excerpts(replace(gone, problems=(), unread_records=()))

@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ..errors import cause_of
 from ..index.folder import IndexFolder, discard_all
 from ..model.session import Session
 from ..sources.base import Root, StoredSession
 from ..system.files import make_private_file
 from ..system.locking import use_wal
-from ..system.sqlite import file_uri
+from .cache_folders import FORMAT, remove_other_caches
+from .exclusions import Exclusions
+from .portable import with_paths_packed, with_paths_unpacked
 from .scan import RootStatus
-from .summarise import Exclusions, Files
-
-FORMAT = 7
-"""Raise this whenever the schema, `Session`, a reader or redaction changes what is stored."""
+from .summarise import SessionFiles
 
 _SCHEMA = """
 CREATE TABLE header (
@@ -64,35 +65,27 @@ class CatalogEntry(NamedTuple):
 
 class CatalogHeader(Struct, frozen=True):
     generation: str
-    """Differs after each start from nothing."""
+    """A name that differs each time the catalog starts from nothing."""
     revision: int
-    """Grows with each write."""
+    """A number that grows with each write."""
     roots: dict[Root, RootStatus]
-    """As of the last refresh that ran to its end."""
+    """Each root's status, as of the last refresh that ran to its end."""
 
 
 class Update(Struct, frozen=True):
     entry: CatalogEntry
     session: Session | None = None
-    """None leaves the stored session as it is."""
+    """The session to store, or None to leave the stored one as it is."""
     copies: list[StoredSession] = []
-    files: Files = Files()
+    files: SessionFiles = SessionFiles()
 
 
 class CatalogStore:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.path = folder / "catalog.db"
-        self.exclusions = Exclusions()
-        """A catalog that was built with others is stale: it may hold what is now excluded."""
-
-    def stored_exclusions(self) -> Exclusions:
-        try:
-            with closing(sqlite3.connect(f"{file_uri(self.path)}?mode=ro", uri=True)) as database:
-                (encoded,) = database.execute("SELECT exclusions FROM header").fetchone()
-            return msgspec.msgpack.decode(encoded, type=Exclusions)
-        except (sqlite3.Error, msgspec.DecodeError, TypeError):
-            return Exclusions()
+    def __init__(self, cache: Path, folder: Path, exclusions: Callable[[], Exclusions]) -> None:
+        """A catalog that was built with other exclusions is stale: it may hold what they cover."""
+        self.folder, self.exclusions = folder, exclusions
+        self.path, self.lock_path = folder / "catalog.db", folder / "refresh.lock"
+        self._cache, self._erasure_marker = cache, folder / "erasure-due"
 
     def header(self) -> CatalogHeader:
         with self._connect() as database:
@@ -117,10 +110,13 @@ class CatalogStore:
             row = database.execute("SELECT record FROM sessions WHERE key = ?", (key,)).fetchone()
         return _SESSION_DECODER.decode(row[0]) if row else None
 
-    def copies(self, key: int) -> list[StoredSession]:
+    def copies(self, session_id: str) -> list[StoredSession]:
+        # By id, because a session that is on screen may have its key from an earlier catalog.
+        sql = "SELECT copies FROM details JOIN entries USING (key) WHERE id = ?"
         with self._connect() as database:
-            row = database.execute("SELECT copies FROM details WHERE key = ?", (key,)).fetchone()
-        return msgspec.msgpack.decode(row[0], type=list[StoredSession]) if row else []
+            row = database.execute(sql, (session_id,)).fetchone()
+        packed = msgspec.msgpack.decode(row[0], type=list[StoredSession]) if row else []
+        return with_paths_unpacked(packed)
 
     def files(self, column: Literal["touched", "edited"]) -> list[tuple[int, str]]:
         with self._connect() as database:
@@ -142,7 +138,7 @@ class CatalogStore:
                 if session:
                     row = (key, session.updated_at, encode(session))
                     database.execute("REPLACE INTO sessions VALUES (?, ?, ?)", row)
-                    details = (key, encode(update.copies))
+                    details = (key, encode(with_paths_packed(update.copies)))
                     database.execute("REPLACE INTO details VALUES (?, ?)", details)
                     files = (key, update.files.touched, update.files.edited)
                     database.execute("REPLACE INTO files VALUES (?, ?, ?)", files)
@@ -158,6 +154,42 @@ class CatalogStore:
             encoded = msgspec.msgpack.encode(list(roots.items()))
             database.execute("UPDATE header SET roots = ?", (encoded,))
 
+    def restore_titles(self, sessions: Sequence[Session]) -> None:
+        with self._writing() as (database, revision):
+            for session in sessions:
+                sql = "SELECT key, record FROM sessions JOIN entries USING (key) WHERE id = ?"
+                for key, record in database.execute(sql, (session.id,)).fetchall():
+                    titled = replace(_SESSION_DECODER.decode(record), name=session.agents_title)
+                    row = (msgspec.msgpack.encode(titled), key)
+                    database.execute("UPDATE sessions SET record = ? WHERE key = ?", row)
+                    database.execute(
+                        "UPDATE entries SET revision = ? WHERE key = ?", (revision, key)
+                    )
+
+    def request_erasure(self) -> None:
+        make_private_file(self._erasure_marker)
+
+    def is_erasure_due(self) -> bool:
+        return self._erasure_marker.exists()
+
+    def erase_deleted_text(self) -> None:
+        """Take deleted text off the disk. The index only marks it, so that goes whole."""
+        discard_all(self.folder)
+        remove_other_caches(self._cache, self.folder)
+        with self._connect() as database:
+            database.execute("VACUUM")
+            is_read_elsewhere = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        if not is_read_elsewhere:
+            self._erasure_marker.unlink(missing_ok=True)
+
+    def damage(self) -> str | None:
+        try:
+            with self._connect() as database:
+                verdict = database.execute("PRAGMA quick_check(1)").fetchone()[0]
+        except sqlite3.Error as error:
+            return cause_of(error)
+        return None if verdict == "ok" else str(verdict)
+
     def discard(self) -> None:
         for suffix in ("-wal", "-shm", ""):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
@@ -169,7 +201,7 @@ class CatalogStore:
             rows = database.execute(sql, (parameter,)).fetchall()
         decode = _SESSION_DECODER.decode
         return [
-            decode(record) if reachable else decode(record).out_of_reach()
+            decode(record) if reachable else replace(decode(record), is_reachable=False)
             for record, reachable in rows
         ]
 
@@ -196,13 +228,17 @@ class CatalogStore:
             yield database
 
     def _recipe(self) -> tuple[int, bytes]:
-        return FORMAT, msgspec.msgpack.encode(self.exclusions)
+        return FORMAT, msgspec.msgpack.encode(self.exclusions())
 
     def _create(self, database: sqlite3.Connection) -> None:
         use_wal(database)
         database.execute("BEGIN IMMEDIATE")
         if not _has_tables(database):  # Another process may have got here first.
             discard_all(self.folder)
+            if (
+                self.exclusions() != Exclusions()
+            ):  # Another release may have cached what they cover.
+                remove_other_caches(self._cache, self.folder)
             for statement in _SCHEMA.split(";"):
                 database.execute(statement)
             header = (*self._recipe(), os.urandom(6).hex(), msgspec.msgpack.encode([]))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,71 +11,85 @@ from msgspec.structs import replace
 from ..errors import Problem
 from ..index.passages import Passage, passages_of
 from ..model.detail import BRIEF
-from ..model.session import Session
-from ..model.transcript import Checkpoint, Transcript, total_usage
+from ..model.session import Session, Trace
+from ..model.transcript import Checkpoint, Message, Speech, Transcript, total_usage
 from ..sources.base import StoredKind, StoredSession
 from ..sources.registry import SOURCES, short_id
-from ..system.globs import FolderGlob
 from ..system.paths import located
 from ..system.sqlite import Databases
-from ..text.cleaning import one_line, shorten
+from ..text.cleaning import one_line, replace_surrogates, sanitise, shorten
 from ..text.redaction import make_safe
 from .best_copy import BestCopy, read_best
+from .exclusions import Exclusions
+from .portable import with_paths_unpacked
 from .scan import stamps_of
 
 _LINE_LENGTH = 300
 _PATH_LENGTH = 1000
 # Far more than is kept, so that the first cut cannot leave half a secret in what remains.
 _EXAMINED_LENGTH = 20_000
-
-
-class Exclusions(Struct, frozen=True):
-    globs: tuple[str, ...] = ()
-    home: str = ""
-
-    def cover(self, folder: str | None) -> bool:
-        globs = (FolderGlob(glob, Path(self.home)) for glob in self.globs)
-        return bool(folder) and any(glob.matches(folder or "") for glob in globs)
+_HASHED_LENGTH = 20_000
 
 
 class ReadJob(Struct, frozen=True, array_like=True):
     key: int
     copies: list[StoredSession]
+    """With their paths packed, since a job may go to another process."""
     exclusions: Exclusions
+    is_pruned: bool
 
 
-class Files(Struct, frozen=True, array_like=True):
+class SessionFiles(Struct, frozen=True, array_like=True):
     """Paths in their comparable spelling, one to a line."""
 
     touched: str = ""
     edited: str = ""
-    """Once for each edit."""
+    """The changed paths, once for each edit."""
 
 
 class Summary(Struct, frozen=True, array_like=True):
     session: Session
     blocked: bool
     passages: list[Passage] = []
-    files: Files = Files()
+    files: SessionFiles = SessionFiles()
 
 
 def summarise_all(jobs: Iterable[ReadJob]) -> list[Summary]:
+    summaries = []
     with Databases() as databases:
-        return [_summarise(job, read_best(job.copies, databases, BRIEF)) for job in jobs]
+        for job in jobs:
+            copies = with_paths_unpacked(job.copies)
+            try:
+                summary = _summarise(job, read_best(copies, databases, BRIEF))
+            except Exception as error:  # A fault with one session must not hide the others.
+                fault = Problem(copies[0].path, f"could not be read ({type(error).__name__})")
+                summary = _summarise(job, BestCopy(Transcript(problems=(fault,)), copies[0], True))
+            summaries.append(summary)
+    return summaries
 
 
-def _summarise(job: ReadJob, reading: BestCopy) -> Summary:
-    copy = reading.copy
-    if reading.transcript.is_subagent or job.exclusions.cover(reading.transcript.folder):
-        stub = Session(copy.id, "", copy.root.source, copy.root.path, 0, 0, job.key)
-        return Summary(replace(stub, state="excluded"), reading.blocked)
-    transcript = reading.transcript
-    return Summary(
-        _session(job, reading), reading.blocked, passages_of(transcript), _files(transcript)
-    )
+def _summarise(job: ReadJob, best: BestCopy) -> Summary:
+    transcript, copy = best.transcript, best.copy
+    folders = filter(None, [transcript.folder, *transcript.later_folders])
+    if transcript.is_subagent or job.exclusions.cover(copy.root.source, folders):
+        stub = Session(
+            copy.id, "", copy.root.source, copy.root.path, 0, 0, job.key, trace="excluded"
+        )
+        if not transcript.is_subagent:  # Its forks may be private, and are known by this.
+            stub = replace(stub, first_turn_hash=_first_turn_hash(transcript))
+        return Summary(stub, best.blocked)
+    session = _session(job, best)
+    if job.is_pruned:
+        return Summary(without_excerpts(session), best.blocked)
+    return Summary(session, best.blocked, passages_of(transcript), _files(transcript))
 
 
-def _files(transcript: Transcript) -> Files:
+def without_excerpts(session: Session) -> Session:
+    """The session without the pieces of its conversation that the list shows."""
+    return replace(session, first_prompt="", checkpoint="", next_steps="")
+
+
+def _files(transcript: Transcript) -> SessionFiles:
     touched: dict[str, None] = {}
     edited = []
     for message in transcript.messages:
@@ -85,11 +98,11 @@ def _files(transcript: Transcript) -> Files:
                 touched[full := located(path, transcript.folder)] = None
                 if call.did_edit:
                     edited.append(full)
-    return Files(make_safe("\n".join(touched)), make_safe("\n".join(edited)))
+    return SessionFiles(make_safe("\n".join(touched)), make_safe("\n".join(edited)))
 
 
-def _session(job: ReadJob, reading: BestCopy) -> Session:
-    transcript, copy = reading.transcript, reading.copy
+def _session(job: ReadJob, best: BestCopy) -> Session:
+    transcript, copy = best.transcript, best.copy
     prompts = transcript.prompts
     checkpoint = transcript.checkpoints[-1] if transcript.checkpoints else Checkpoint()
     has_log = any(each.is_log for each in job.copies)
@@ -97,7 +110,6 @@ def _session(job: ReadJob, reading: BestCopy) -> Session:
     originals = [each for each in job.copies if each.kind is not StoredKind.KEPT]
     source = SOURCES.get(copy.root.source)
     is_local = copy.root.is_local and copy.kind is not StoredKind.KEPT
-    is_lost = copy.orphaned and not has_log
     return Session(
         id=copy.id,
         short_id=short_id(copy.root.source, copy.id),
@@ -107,7 +119,7 @@ def _session(job: ReadJob, reading: BestCopy) -> Session:
         updated_at=updated_at,
         key=job.key,
         name=_line(transcript.title),
-        state="kept" if copy.kind is StoredKind.KEPT else "missing" if is_lost else "ok",
+        trace=_trace(copy, has_log),
         version=sum(stamps_of(originals)),
         live=bool(source and is_local and source.is_live(copy.root.path, copy.id)),
         has_log=has_log,
@@ -129,17 +141,29 @@ def _session(job: ReadJob, reading: BestCopy) -> Session:
         origin=_line(transcript.origin),
         first_turn_hash=_first_turn_hash(transcript),
         window=_line(transcript.window),
-        problems=tuple(Problem(each.path, make_safe(each.cause)) for each in transcript.problems),
+        problems=tuple(
+            Problem(replace_surrogates(each.path), make_safe(each.cause))
+            for each in transcript.problems
+        ),
     )
+
+
+def _trace(copy: StoredSession, has_log: bool) -> Trace:
+    if copy.kind is StoredKind.KEPT:
+        return "kept_copy"
+    return "gone" if copy.orphaned and not has_log else "original"
 
 
 def _first_turn_hash(transcript: Transcript) -> int:
+    """`workspaces.db` stores these, so a change here would part private sessions from forks."""
     if not transcript.messages:
         return 0
-    turn = (
-        transcript.messages[0].at,
-        *(each.content[:_EXAMINED_LENGTH] for each in transcript.messages[:2]),
-    )
+    prompt, reply = (*transcript.messages, Message("assistant"))[:2]
+    # Only the reply's first line, which is the same however much of the reply a copy holds.
+    said = next((part.text for part in reply.parts if isinstance(part, Speech)), "")
+    texts = (prompt.content[:_HASHED_LENGTH], said[:_HASHED_LENGTH])
+    asked, answered = map(sanitise, texts)
+    turn = (prompt.at, asked, answered.strip().partition("\n")[0])
     return zlib.crc32(ascii(turn).encode())
 
 

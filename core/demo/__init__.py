@@ -21,15 +21,14 @@ from .writers import write_chat
 
 @contextmanager
 def demo_hangar() -> Iterator[Hangar]:
-    """Touches nothing of the user's, and leaves nothing behind."""
+    """A Hangar on the made-up history. It touches nothing of the user's, and leaves nothing."""
     script = tomllib.loads(files(__name__).joinpath("history.toml").read_text("utf-8"))
     chats = msgspec.convert(script["chat"], list[Chat])
     with tempfile.TemporaryDirectory(prefix="hangar-demo-", ignore_cleanup_errors=True) as folder:
         home, now = Path(folder, "home"), time.time()
         for chat in chats:
             write_chat(home, chat, now)
-        hangar = Hangar(Home(home), Locations.inside(Path(folder, "hangar")))
-        hangar.is_demo = True
+        hangar = Hangar(Home(home), Locations.inside(Path(folder, "hangar")), is_demo=True)
         hangar.refresh()
         sessions = hangar.library().by_id
         for name in sorted({name for chat in chats for name in chat.workspaces}):

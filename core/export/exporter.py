@@ -1,230 +1,74 @@
-"""One run of an export: decides what has changed, and what is to be written or removed."""
+"""Exports history to a folder, one process at a time."""
 
 from __future__ import annotations
 
 import hashlib
-import time
-from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
-
-from ..catalog.refresh import Progress
-from ..catalog.store import FORMAT as READERS_VERSION
-from ..config import FORMATS, Format
+from ..catalog.reader import SessionReader
 from ..errors import StorageError, cause_of
-from ..hangar import WAIT_SECONDS, Hangar
-from ..model.session import Session
+from ..library.loader import LibraryLoader
+from ..library.upkeep import WAIT_SECONDS
+from ..model.progress import Progress
+from ..search.service import SearchService
 from ..system.locking import try_lock
 from ..text.cleaning import counted
-from ..views.json import session_json
-from . import markdown, names
-from .combined import CombinedFiles
-from .folder import Exported, ExportFolder
-from .selection import Selection
-
-LAYOUT_VERSION = 1
-"""Raise this when the Markdown or the JSON changes, so that sessions are written again."""
+from .folder import ExportFolder
+from .run import ExportReport, ExportRun, ExportTarget
+from .selection import ExportScope, Selection
 
 
-class Target(Struct, frozen=True):
-    folder: Path
-    formats: Sequence[Format] = FORMATS
-    redacted: bool = True
+class Exporter:
+    def __init__(
+        self,
+        libraries: LibraryLoader,
+        search: SearchService,
+        reader: SessionReader,
+        lock_folder: Path,
+    ) -> None:
+        self._libraries, self._search, self._reader = libraries, search, reader
+        self._lock_folder = lock_folder
 
+    def scope(self, query: str = "", workspace: str | None = None) -> ExportScope:
+        """Settle which workspaces the names mean, once for any number of exports."""
+        return ExportScope.of(self._libraries.current(), self._search.parse(query), workspace)
 
-@dataclass
-class ExportReport:
-    folder: Path
-    sessions: int = 0
-    written: int = 0
-    removed: int = 0
-    warnings: list[str] = field(default_factory=list)
+    def select(self, scope: ExportScope) -> Selection:
+        return scope.select(self._libraries.current(), self._search)
 
-    def __str__(self) -> str:
-        what = counted(self.sessions, "session")
-        if not (self.written or self.removed):
-            return f"{self.folder} is up to date, with {what}."
-        removed = f", removed {self.removed:,} outdated" if self.removed else ""
-        return f"Exported {what} to {self.folder}: wrote {counted(self.written, 'file')}{removed}."
+    def export(
+        self, selection: Selection, target: ExportTarget, progress: Progress
+    ) -> ExportReport:
+        tag = hashlib.sha256(bytes(target.folder.resolve())).hexdigest()[:12]
+        try:
+            with try_lock(self._lock_folder / f"export-{tag}.lock", WAIT_SECONDS) as locked:
+                if not locked:
+                    raise StorageError(f"{target.folder}: another Hangar is exporting there.")
+                return self._write(selection, target, progress)
+        except OSError as error:
+            cause = "not a folder" if isinstance(error, FileExistsError) else cause_of(error)
+            raise StorageError(f"{target.folder}: {cause}. Earlier exports are whole.") from error
 
-
-def export(
-    hangar: Hangar, selection: Selection, target: Target, progress: Progress
-) -> ExportReport:
-    tag = hashlib.sha256(bytes(target.folder.resolve())).hexdigest()[:12]
-    try:
-        with (
-            try_lock(hangar.catalog.path.with_name(f"export-{tag}.lock"), WAIT_SECONDS) as locked,
-            ExitStack() as open_files,
-        ):
-            if not locked:
-                raise StorageError(f"{target.folder}: another Hangar is exporting there.")
-            folder = ExportFolder(target.folder, target.redacted)
+    def _write(
+        self, selection: Selection, target: ExportTarget, progress: Progress
+    ) -> ExportReport:
+        folder, library = ExportFolder(target.folder, target.redacted), self._libraries.current()
+        with ExitStack() as open_files:  # Windows cannot remove a file that is still open.
+            run = ExportRun(library, self._reader, selection, target, folder, open_files)
             try:
-                report = _Run(hangar, selection, target, folder, open_files).write(progress)
+                report = run.write(progress)
             except BaseException:
                 with suppress(OSError):
                     folder.save()
                 raise
-            open_files.close()  # Windows cannot remove a file that is open.
-            folder.finish()
-    except OSError as error:
-        cause = "not a folder" if isinstance(error, FileExistsError) else cause_of(error)
-        raise StorageError(f"{target.folder}: {cause}. Earlier exports are whole.") from error
-    report.written, report.removed = folder.written, folder.removed
-    report.warnings += [
-        f"{target.folder / name}: edited, so left in place" for name in folder.spared
-    ]
-    if target.redacted and folder.record.unredacted:
-        files = counted(len(folder.record.unredacted), "file")
-        report.warnings.append(f"{target.folder} still holds {files} from a run with --no-redact")
-    return report
-
-
-class _Run:
-    def __init__(
-        self,
-        hangar: Hangar,
-        selection: Selection,
-        target: Target,
-        folder: ExportFolder,
-        open_files: ExitStack,
-    ) -> None:
-        self._hangar, self._selection, self._target = hangar, selection, target
-        self._folder, self._record = folder, folder.record
-        self._combined = CombinedFiles(folder, target.formats, open_files)
-        self._report = ExportReport(target.folder)
-        self._has_lost_text = False
-        """Whether the last combined files hold more of some session than its source now does."""
-
-    def write(self, progress: Progress) -> ExportReport:
-        due = [session for session in self._selection.sessions if self._is_due(session)]
-        for done, session in enumerate(due):
-            progress(done, len(due))
-            self._render(session)
-        exported = [each for each in self._selection.sessions if each.id in self._record.sessions]
-        self._report.sessions, workspace = len(exported), self._selection.workspace
-        for session in exported:
-            self._record.sessions[session.id].workspace = workspace.id if workspace else 0
-        self._tidy_outsiders()
-        selection = Selection(exported, self._selection.heading)
-        digest = self._combined_digest(selection)
-        is_there = all(
-            self._record.combined.get(each) in self._folder.names for each in self._target.formats
-        )
-        if (digest != self._record.combined_digest or not is_there) and (
-            exported or self._record.combined
-        ):
-            self._write_combined(selection, progress)
-            self._record.combined_digest = digest
-        return self._report
-
-    def _version_of(self, session: Session) -> str:
-        inputs = (LAYOUT_VERSION, READERS_VERSION, self._target.redacted, session.version)
-        return _digest(msgspec.json.encode([inputs, session_json(session)]))
-
-    def _is_due(self, session: Session) -> bool:
-        before = self._record.sessions.get(session.id)
-        if before is None or before.version != self._version_of(session):
-            return True
-        return "md" in self._target.formats and before.file not in self._folder.names
-
-    def _render(self, listed: Session) -> None:
-        """Write a session's own file, and put its parts of the combined files aside."""
-        # A note is the user's remark to themselves, and an export may be handed over.
-        session, transcript = self._hangar.read(replace(listed, note=""), self._target.redacted)
-        before = self._record.sessions.get(session.id)
-        if not transcript.messages:
-            if listed.turns:
-                self._report.warnings.append(
-                    f"{session.short_id} cannot be read now, and was skipped"
-                )
-            return
-        as_json = session_json(session, transcript) | {"workspace": session.folder}
-        parts = {"json": msgspec.json.format(msgspec.json.encode(as_json), indent=2)}
-        now = Exported(self._version_of(listed), _digest(parts["json"]), len(transcript.messages))
-        now.from_leftovers = not (session.has_log or session.state == "kept")
-        is_poorer = before is not None and (
-            now.from_leftovers > before.from_leftovers
-            or (bool(transcript.problems) and now.messages < before.messages)
-        )
-        if is_poorer:
-            self._report.warnings.append(
-                f"{session.short_id} has lost text, so its earlier export stays too"
+        folder.finish()
+        report.written, report.removed = folder.written, folder.removed
+        for name in folder.spared:
+            report.warnings.append(f"{target.folder / name}: edited, so left in place")
+        if target.redacted and folder.record.unredacted:
+            files = counted(len(folder.record.unredacted), "file")
+            report.warnings.append(
+                f"{target.folder} still holds {files} from a run with --no-redact"
             )
-            self._has_lost_text |= before is not None and before.file not in self._folder.names
-        if before:
-            now.file, now.places = before.file, before.places if before.digest == now.digest else {}
-        if "md" in self._target.formats:
-            parts["md"] = markdown.session_markdown(session, transcript).encode()
-            # From the listed title, so that not even --no-redact puts a secret in a name.
-            digest = _digest(session.id.encode() + parts["md"])
-            now.file = names.session_file(session.created_at, listed.title, digest)
-            self._folder.put(now.file, parts["md"])
-            if before and not is_poorer:
-                self._folder.retire(before.file * (before.file != now.file))
-        self._record.sessions[session.id] = now
-        self._combined.set_aside(session, parts)
-
-    def _tidy_outsiders(self) -> None:
-        """Take back what has left an exported workspace. What has vanished stays."""
-        workspace = self._selection.workspace
-        if workspace is None:
-            return
-        library = self._hangar.library()
-        members, others = {session.id for session in library.listed(workspace)}, 0
-        for session_id, before in list(self._record.sessions.items()):
-            session = library.by_id.get(session_id)
-            if session_id in members:
-                continue
-            if before.workspace == workspace.id and session and session.has_log and session.turns:
-                self._folder.retire(self._record.sessions.pop(session_id).file)
-            else:
-                others += before.file in self._folder.names
-        if others:
-            outsiders = counted(others, "session")
-            self._report.warnings.append(
-                f"{self._folder.path} also holds {outsiders} from outside the workspace"
-            )
-
-    def _combined_digest(self, selection: Selection) -> str:
-        parts = [self._record.sessions[session.id].digest for session in selection.sessions]
-        settings = (LAYOUT_VERSION, sorted(self._target.formats), selection.heading)
-        return _digest(msgspec.json.encode([settings, parts]))
-
-    def _write_combined(self, selection: Selection, progress: Progress) -> None:
-        for done, session in enumerate(selection.sessions):
-            if not self._combined.has(session):  # The last combined files are gone, or were edited.
-                progress(done, len(selection.sessions))
-                self._render(session)
-        selection = Selection(
-            [each for each in selection.sessions if self._combined.has(each)], selection.heading
-        )
-        at = time.time()
-        while any(names.combined_file(at, each) in self._folder.names for each in FORMATS):
-            at += 1
-        written = {str(each): names.combined_file(at, each) for each in self._target.formats}
-        for extension, name in written.items():
-            self._folder.retire(name)  # Should its twin fail, the next run clears it away.
-            self._folder.stream(name, self._combined.content(selection, extension, at))
-        places = self._combined.places
-        holds_the_only_export = self._has_lost_text or any(
-            before.places and before.file not in self._folder.names
-            for session_id, before in self._record.sessions.items()
-            if session_id not in places
-        )
-        if not holds_the_only_export:
-            for extension in written:
-                self._folder.retire(self._record.combined.get(extension, ""))
-        self._record.combined |= written
-        for session_id, before in self._record.sessions.items():
-            before.places = places.get(session_id, {})
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+        return report

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from ..errors import StorageError
-from ..system.files import atomic_file, write_atomically
+from ..system.files import atomic_file, read_file, remove_drafts, write_atomically
 
 RECORD_NAME = ".hangar-export.json"
 RECORD_VERSION = 1
@@ -21,9 +21,9 @@ class Exported(Struct, omit_defaults=True):
     """One session, as it was last exported."""
 
     version: str
-    """Of everything that went into it. While this holds, the session need not be read."""
+    """A hash of everything that went into it. While this holds, the session need not be read."""
     digest: str
-    """Of what came out."""
+    """A hash of its JSON."""
     messages: int
     workspace: int = 0
     """The id of the workspace that was being exported, if one was."""
@@ -53,11 +53,12 @@ class ExportFolder:
     def __init__(self, path: Path, redacted: bool) -> None:
         path.mkdir(parents=True, exist_ok=True)
         self.path, self._redacted = path, redacted
+        remove_drafts(path, older_than_seconds=0)  # The caller's lock shows that none is in use.
         self.names = set(os.listdir(path))
         self.written = self.removed = 0
         self.spared: list[str] = []
         """Files that were due to go, but which the user has edited."""
-        self._saved = (path / RECORD_NAME).read_bytes() if RECORD_NAME in self.names else b""
+        self._saved = read_file(path / RECORD_NAME) if RECORD_NAME in self.names else b""
         self.record = self._decode(self._saved)
 
     def is_untouched(self, name: str) -> bool:
@@ -83,7 +84,8 @@ class ExportFolder:
                 file.write(piece)
         self.names.add(name)
         self.record.files[name] = digest.hexdigest()
-        self.record.unredacted += [name] * (not self._redacted)
+        if not self._redacted:
+            self.record.unredacted.append(name)
         self.written += 1
 
     def retire(self, name: str) -> None:

@@ -12,6 +12,7 @@ from ..system.files import make_private_folder, write_atomically
 class TextIndexError(StorageError):
     def __init__(self, cause: str) -> None:
         super().__init__(f"The search index failed ({cause}). It will be rebuilt.")
+        self.cause = cause
 
 
 class IndexFolder:

@@ -8,13 +8,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ..model.transcript import Message, ToolCall, Transcript
+from ..text.quoting import without_quotations
 from ..text.redaction import all_made_safe
 from ..text.words import searchable, spaced
 
-QUOTE_TAG = "hangar-history"
-"""Hangar wraps what it tells an agent in this tag, so that it never recalls its own words."""
-
-_QUOTED = re.compile(rf"<{QUOTE_TAG}\b.*?(?:</{QUOTE_TAG}>|\Z)", re.DOTALL)
 _OWN_TOOL = re.compile(r"(?:mcp_+)?hangar[-_]")
 _OWN_COMMAND = re.compile(r"\bhangar(?:\.exe)? +(?:recall|search|show|list|handoff|workspace)\b")
 _PART_SEPARATOR = "\n\x1f\n"
@@ -90,7 +87,7 @@ def _passage(
         [prompt, answer, "\n".join(filter(None, rest)), commands, failures]
     )
     parts = (prompt, answer, f"{others}\n{commands}".strip())
-    stored = _PART_SEPARATOR.join(_QUOTED.sub("", p) if QUOTE_TAG in p else p for p in parts)
+    stored = _PART_SEPARATOR.join(map(without_quotations, parts))
     indexed = searchable(stored)
     return Passage(
         stored, None if indexed is stored else indexed, spaced(commands), spaced(failures)

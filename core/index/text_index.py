@@ -94,7 +94,7 @@ class TextWriter:
             if not self._is_new:
                 self._sessions.delete_documents_by_term("key", key)
                 self._turns.delete_documents_by_term("key", key)
-            if session.state == "excluded":
+            if session.trace == "excluded":
                 return
             whole = tantivy.Document()
             whole.add_integer("key", key)

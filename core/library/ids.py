@@ -23,7 +23,8 @@ def find_session(sessions: Sequence[Session], id_or_prefix: str) -> Session:
         raise NotFoundError(f'No session has an id that starts with "{shown}".')
     if len(found) > 1:
         lines = [f"  {each.id}  {each.title}" for each in found[:_CANDIDATES_SHOWN]]
-        lines += ["  …"] * (len(found) > _CANDIDATES_SHOWN)
+        if len(found) > _CANDIDATES_SHOWN:
+            lines.append("  …")
         heading = f'"{shown}" fits {len(found)} sessions; give more of the id:'
         raise AmbiguousIdError("\n".join([heading, *lines]))
     return found[0]

@@ -7,9 +7,10 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
+from ..model.builtin_views import BuiltinView
 from ..system.files import make_private_folder, write_atomically
 from ..system.locations import Locations
-from .library import BuiltinView, Library, View
+from .library import Library, View
 from .ordering import Order
 
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Mapping
-from enum import Enum
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
@@ -13,7 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..catalog.scan import RootStatus
-from ..model.session import Session, State
+from ..errors import StorageError
+from ..model.builtin_views import BuiltinView
+from ..model.session import Session
 from ..sources.base import Root
 from ..sources.registry import short_id
 from ..system.paths import is_inside
@@ -29,16 +30,7 @@ from ..workspaces.snapshot import (
     no_such_workspace,
 )
 from .ids import find_session
-
-
-class BuiltinView(Enum):
-    """The views that are not workspaces."""
-
-    ALL = "All"
-    UNASSIGNED = "Unassigned"
-    MISSING = "Missing"
-    HERE = "This folder"
-
+from .states import session_state
 
 View = BuiltinView | Workspace
 
@@ -54,7 +46,7 @@ class MachineState(Struct, frozen=True):
     current_roots: Collection[str] = ()
     live: Collection[str] = ()
     turned_off: Collection[str] = ()
-    """Sources."""
+    """The names of the sources that the config turns off."""
     home: Path = Path()
     here: str | None = None
     """The current folder, if it could be a project's."""
@@ -67,7 +59,7 @@ class Library:
         snapshot: WorkspaceSnapshot | None = None,
         machine: MachineState | None = None,
     ) -> None:
-        self._snapshot = snapshot = snapshot or WorkspaceSnapshot()
+        self.snapshot = snapshot = snapshot or WorkspaceSnapshot()
         self._machine = machine = machine or MachineState()
         self._rule_book = rule_book(snapshot.rules, machine.home)
         self.workspaces = snapshot.workspaces
@@ -79,18 +71,31 @@ class Library:
         known = {session.id: session for session in catalogued}
         for session_id in self._assigned.keys() - known.keys():
             known[session_id] = self._remembered(self._assigned[session_id][0])
-        joined = (self._filed(self._as_it_stands(session)) for session in known.values())
+        self.excluded = {s.id: s.first_turn_hash for s in known.values() if s.trace == "excluded"}
+        """The first-turn hash of each session that the config leaves out, by id."""
+        joined = (self._joined(each) for each in known.values() if each.trace != "excluded")
         self.by_id = {session.id: session for session in joined if not self._is_hidden(session)}
         for label in snapshot.labels:
             if session := self.by_id.get(label.session_id):
                 named = {"name": label.title or session.name, "is_retitled": bool(label.title)}
                 self.by_id[session.id] = replace(session, note=label.note, **named)
         self.sessions = sorted(self.by_id.values(), key=attrgetter("updated_at"), reverse=True)
-        """Newest first, with those that no view lists."""
+        """Every session, newest first, with those that no view lists."""
+
+    @property
+    def workspaces_error(self) -> str:
+        """Why this library has no workspaces, if their database could not be read."""
+        return self.snapshot.error
+
+    def with_workspaces(self) -> Library:
+        """This library, for work that would go wrong if the workspaces could not be read."""
+        if self.workspaces_error:
+            raise StorageError(self.workspaces_error)
+        return self
 
     @property
     def was_scanned(self) -> bool:
-        """False while the cache is being built from nothing."""
+        """Whether a refresh has ended since the cache was last started from nothing."""
         return bool(self._machine.roots)
 
     @property
@@ -109,7 +114,7 @@ class Library:
         return list({each.id: each for kept in keeping for each in self.listed(kept)}.values())
 
     def missing(self, workspace: Workspace | None = None) -> list[Session]:
-        """What a prune would remove."""
+        """The sessions that a prune would remove."""
         return [
             each
             for each in self.listed(workspace or BuiltinView.MISSING)
@@ -118,7 +123,7 @@ class Library:
 
     def rules(self, view: View) -> list[Rule]:
         workspace_id = view.id if isinstance(view, Workspace) else None
-        return [rule for rule in self._snapshot.rules if rule.workspace_id == workspace_id]
+        return [rule for rule in self.snapshot.rules if rule.workspace_id == workspace_id]
 
     def reasons(self, session: Session) -> dict[str, str]:
         """Why the session is in each of its workspaces."""
@@ -134,7 +139,7 @@ class Library:
         raise no_such_workspace(name, [workspace.name for workspace in self.workspaces])
 
     def workspace_names(self, typed: str) -> set[str]:
-        """The one with this name, or else those whose names begin so."""
+        """The name of the workspace that was typed, or else the names that begin so."""
         key, names = name_key(typed), [workspace.name for workspace in self.workspaces]
         exact = {name for name in names if name_key(name) == key}
         if found := exact or {name for name in names if name_key(name).startswith(key)}:
@@ -157,7 +162,7 @@ class Library:
     def _labels(self) -> Iterable[tuple[str, list[Session]]]:
         for workspace in self.workspaces:
             yield workspace.name, self.listed(workspace)
-        for label in self._snapshot.labels:
+        for label in self.snapshot.labels:
             if label.session_id in self.by_id:
                 yield f"{label.title}\n{label.note}", [self.by_id[label.session_id]]
 
@@ -175,7 +180,7 @@ class Library:
                 each
                 for each in self.sessions
                 if each.state == "missing"
-                and (each.workspaces or (each.turns and each.id not in self._snapshot.dismissed))
+                and (each.workspaces or (each.turns and each.id not in self.snapshot.dismissed))
             ],
         }
         for session in self.sessions:
@@ -183,42 +188,45 @@ class Library:
                 views.setdefault(name, []).append(session)
         return views
 
-    def _as_it_stands(self, session: Session) -> Session:
-        """With what has changed around it since it was catalogued."""
-        if not session.key:
-            return session
-        if session.state == "kept" and session.id not in self._snapshot.kept:
-            return replace(session, state="unreachable")
-        if session.root not in self._machine.current_roots:
-            session = session.out_of_reach()
-        if session.state == "unreachable":
-            was_pruned = session.id in self._snapshot.dismissed and not session.has_log
-            return replace(session, state="missing") if was_pruned else session
-        if session.live != (session.id in self._machine.live):
-            return replace(session, live=not session.live)
+    def _joined(self, session: Session) -> Session:
+        """The session with its state and its workspaces."""
+        snapshot, assignments = self.snapshot, self._assigned.get(session.id, [])
+        is_in_reach = not session.key or session.root in self._machine.current_roots
+        has_lost_its_turns = bool(assignments and assignments[0].seen and not session.turns)
+        state = session_state(
+            session.trace,
+            is_reachable=session.is_reachable and is_in_reach,
+            has_log=session.has_log,
+            has_kept_copy=session.id in snapshot.kept,
+            was_pruned=session.id in snapshot.dismissed,
+            has_lost_its_turns=has_lost_its_turns,
+        )
+        live = session.id in self._machine.live and state != "unreachable"
+        if state != session.state or live != session.live:
+            session = replace(session, state=state, live=live)
+        if has_lost_its_turns and not session.name:
+            session = replace(session, name=assignments[0].title)
+        rules = self._rules_for(session) if session.turns and snapshot.rules else ()
+        if assignments or rules:
+            session = replace(session, workspaces=self._names_of(assignments, rules))
         return session
 
-    def _filed(self, session: Session) -> Session:
-        assignments = self._assigned.get(session.id, [])
-        rules = self._rules_for(session) if session.turns and self._snapshot.rules else ()
-        if not assignments and not rules:
-            return session
-        if session.state == "ok" and not session.turns and assignments[0].seen:
-            # An empty log or folder is all that is left, which would pass for an unused session.
-            state: State = "unreachable" if session.has_log else "missing"
-            session = replace(session, state=state, name=assignments[0].title)
+    def _names_of(
+        self, assignments: Sequence[Assignment], rules: Sequence[Rule]
+    ) -> tuple[str, ...]:
         ids = {each.workspace_id for each in assignments} | {each.workspace_id for each in rules}
         ordered = sorted(ids & self._names.keys(), key=self._places.__getitem__)
-        return replace(session, workspaces=tuple([self._names[each] for each in ordered]))
+        return tuple([self._names[each] for each in ordered])
 
     def _rules_for(self, session: Session) -> list[Rule]:
-        if session.state == "missing" and session.id in self._snapshot.dismissed:
+        if session.state == "missing" and session.id in self.snapshot.dismissed:
             return []
-        matching, removals = self._rule_book.matching(session), self._snapshot.removals
+        matching, removals = self._rule_book.matching(session), self.snapshot.removals
         return [rule for rule in matching if (rule.workspace_id, session.id) not in removals]
 
     def _remembered(self, assignment: Assignment) -> Session:
         """A session of which nothing is known but what its workspace noted."""
+        is_awaited = not assignment.seen and time.time() - assignment.assigned_at < DAY
         return Session(
             id=assignment.session_id,
             short_id=short_id(assignment.source, assignment.session_id),
@@ -227,24 +235,19 @@ class Library:
             created_at=assignment.assigned_at,
             updated_at=assignment.assigned_at,
             name=assignment.title,
-            state=self._state_of_absent(assignment),
+            trace="awaited" if is_awaited else "gone",
+            is_reachable=was_read_in_full(self._machine.roots, assignment.source, assignment.root),
         )
 
-    def _state_of_absent(self, assignment: Assignment) -> State:
-        if not assignment.seen and time.time() - assignment.assigned_at < DAY:
-            return "ok"
-        was_read = was_read_in_full(self._machine.roots, assignment.source, assignment.root)
-        return "missing" if was_read else "unreachable"
-
     def _is_hidden(self, session: Session) -> bool:
-        if session.state == "excluded" or session.source in self._machine.turned_off:
+        if session.source in self._machine.turned_off:
             return True
         if session.workspaces:
             return False
         if session.root not in self._machine.current_roots:
             return True
         is_gone = session.state == "missing" and not session.has_text
-        return is_gone and (not session.turns or session.id in self._snapshot.dismissed)
+        return is_gone and (not session.turns or session.id in self.snapshot.dismissed)
 
 
 def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:

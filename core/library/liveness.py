@@ -14,7 +14,7 @@ _NEWEST_CHECKED = 30
 
 
 def maybe_live(sessions: Sequence[Session], roots: Iterable[Root]) -> list[Session]:
-    """The few that are worth asking about.
+    """The few sessions that could be open.
 
     Opening a session writes to its log, so the catalog has noted any that was open then.
     """

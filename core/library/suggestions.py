@@ -9,13 +9,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from ..model.builtin_views import BuiltinView
 from ..model.session import Session
 from ..system.globs import literal_glob
 from ..system.paths import comparable, is_inside
 from ..text.cleaning import counted, fold
 from ..workspaces.rules import Rule, RuleBook
-from ..workspaces.snapshot import name_key
-from .library import BuiltinView, Library
+from ..workspaces.snapshot import is_reserved, name_key
+from .library import Library
 
 _MOST_SUGGESTIONS = 12
 _FEWEST_SESSIONS = 2
@@ -29,12 +30,12 @@ class Suggestion(Struct, frozen=True):
     name: str
     rules: tuple[Rule, ...]
     summary: str
-    """Such as "87 sessions in 4 repositories"."""
+    """What it would hold, such as "87 sessions in 4 repositories"."""
     count: int
 
 
 def suggest(library: Library, home: Path) -> list[Suggestion]:
-    """For the sessions that are in no workspace yet, largest first."""
+    """Workspaces for the sessions that are in none yet, largest first."""
     loose = library.listed(BuiltinView.UNASSIGNED)
     proposals: dict[str, tuple[str, dict[Rule, None]]] = {}
     for name, rule in [*_by_owner(loose), *_by_folder(loose, home)]:
@@ -51,7 +52,7 @@ def suggest(library: Library, home: Path) -> list[Suggestion]:
     found = [
         Suggestion(name, tuple(rules), _summary(sessions), len(sessions))
         for (name, rules), sessions in zip(named, members, strict=True)
-        if len(sessions) >= _FEWEST_SESSIONS
+        if len(sessions) >= _FEWEST_SESSIONS and not is_reserved(name)
     ]
     return sorted(found, key=lambda each: (-each.count, each.name))[:_MOST_SUGGESTIONS]
 
@@ -83,7 +84,7 @@ def _by_owner(sessions: Sequence[Session]) -> list[tuple[str, Rule]]:
 
 
 def _by_folder(sessions: Sequence[Session], home: Path) -> list[tuple[str, Rule]]:
-    """For sessions with no repository, as most of VS Code's are."""
+    """Names and rules for the sessions with no repository, as most of VS Code's are."""
     places = {(comparable(each.folder), _owner(each)) for each in sessions if each.folder}
     owners = {folder: owner for folder, owner in sorted(places) if owner}
     folders = sorted({folder for folder, _ in places})
@@ -106,7 +107,7 @@ def _by_folder(sessions: Sequence[Session], home: Path) -> list[tuple[str, Rule]
 
 
 def _stem(folder: str) -> str:
-    """As "contoso-" is of contoso-api."""
+    """The first word of a folder's name, with its separator: "contoso-" of contoso-api."""
     stem = re.match(r"[^\W_]{3,}[-_.]", folder.rpartition("/")[2])
     return stem[0] if stem else ""
 

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from ..errors import Problem
 from .transcript import Usage
 
-State = Literal["ok", "kept", "missing", "unreachable", "excluded"]
-"""An excluded session, or a sub-agent's, is known to the catalog by its id alone."""
+State = Literal["ok", "kept", "missing", "unreachable"]
+Trace = Literal["original", "kept_copy", "gone", "wiped_log", "awaited", "excluded"]
+"""What was last found of a session.
+
+One that is `gone` may have left some of its text behind. An `awaited` one was filed before it was
+on disk. Of an `excluded` one, or a sub-agent's, the catalog holds no text or facts.
+"""
 
 SHORT_ID_LENGTH = 7
 
@@ -25,19 +30,23 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     created_at: float
     updated_at: float
     key: int = 0
-    """Its number in the catalog, or 0 if only a workspace remembers it."""
+    """The session's number in the catalog, or 0 if only a workspace remembers it."""
     version: int = 0
-    """Changes with its agent's files. 0 when there are none."""
+    """A stamp that changes with the agent's files for it. 0 when there are none."""
     name: str | None = None
+    trace: Trace = "original"
+    is_reachable: bool = True
+    """Whether its source could be read at the last refresh."""
     state: State = "ok"
+    """Decided by the library, from the two fields above and from the workspaces."""
     has_log: bool = False
     has_text: bool = False
     """False once nothing is left to read, not even a leftover."""
     live: bool = False
     folder: str | None = None
-    """Where it began."""
+    """The folder in which the session began."""
     later_folders: tuple[str, ...] = ()
-    """Where it moved to since, in order."""
+    """The folders that the session moved to since, in order."""
     repository: str | None = None
     branch: str | None = None
     model: str | None = None
@@ -46,7 +55,7 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     checkpoint: str = ""
     next_steps: str = ""
     usage: Usage | None = None
-    """The total of its own, where any is recorded."""
+    """The total of the session's own usage, where any is recorded."""
     commits: tuple[str, ...] = ()
     pull_requests: tuple[str, ...] = ()
     link: str | None = None
@@ -58,6 +67,7 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     first_turn_hash: int = 0
     """A hash of its first turn and that turn's time, which most forks share."""
     origin: str | None = None
+    """The id of the session in which its first turn was said: its own, or a fork's parent."""
     note: str = ""
     is_retitled: bool = False
     """Whether `name` is the one that the user gave it in Hangar."""
@@ -66,8 +76,12 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     def title(self) -> str:
         return self.name or f"(unnamed {self.short_id})"
 
-    def out_of_reach(self) -> Session:
-        """The session while its source cannot be read."""
-        if self.state in ("kept", "excluded"):
-            return self
-        return structs.replace(self, state="unreachable", live=False)
+    @property
+    def latest_folder(self) -> str | None:
+        """The folder in which the session would go on."""
+        return self.later_folders[-1] if self.later_folders else self.folder
+
+    @property
+    def agents_title(self) -> str | None:
+        """The title from its agent's files, unless the user's own has taken its place."""
+        return None if self.is_retitled else self.name

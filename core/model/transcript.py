@@ -195,3 +195,16 @@ def rewrite_text(record: AnyStruct, rewrite: Callable[[str], str]) -> AnyStruct:
 
     rewritten: AnyStruct = visit(record)
     return rewritten
+
+
+def with_calls_changed(
+    transcript: Transcript, change: Callable[[ToolCall], ToolCall]
+) -> Transcript:
+    """A copy of the transcript with each reply's own calls passed through `change`."""
+    messages = (
+        structs.replace(
+            m, parts=tuple(change(p) if isinstance(p, ToolCall) else p for p in m.parts)
+        )
+        for m in transcript.messages
+    )
+    return structs.replace(transcript, messages=tuple(messages))

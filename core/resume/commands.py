@@ -10,10 +10,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from ..config import Config
 from ..errors import HangarError
-from ..hangar import Hangar
 from ..model.session import Session
-from ..sources.base import ClipboardText
+from ..sources.base import ClipboardText, Home, StoredSession
 from ..sources.registry import SOURCES
 from ..system.shells import shell_line, users_shell
 from ..views.wording import source_label
@@ -24,73 +24,74 @@ _PLAIN_ID = re.compile(r"\w[\w.-]*")
 class ResumeCommand(Struct, frozen=True):
     arguments: list[str]
     folder: str | None
-    """None to stay in the current one."""
+    """The folder to run it in, or None to stay in the current one."""
     line: str
-    """The same for the user's shell."""
+    """The command as a line for the user's shell."""
     in_terminal: bool
-    """False for a link, which another window opens."""
+    """Whether it takes over the terminal. A link does not: another window opens it."""
     warnings: list[str]
 
 
-def pointer(hangar: Hangar, session: Session) -> ClipboardText:
+def clipboard_text(session: Session, config: Config, home: Home) -> ClipboardText:
     """What to put on the clipboard to get back to a session. It touches no file."""
     source = SOURCES.get(session.source)
     if source is None:
         return ClipboardText(session.id, "id", "the session's id")
     if own := source.clipboard_text(session):
         return own
-    arguments = _arguments(hangar.config.resume.get(source.name) or source.resume_command, session)
-    return ClipboardText(_line(hangar, arguments, session.folder), "command", "the command")
+    arguments = _arguments(config.resume.get(source.name) or source.resume_command, session)
+    return ClipboardText(
+        _line(config, home, arguments, session.latest_folder), "command", "the command"
+    )
 
 
-def resumption(hangar: Hangar, session: Session) -> ResumeCommand:
+def resume_command(
+    session: Session, copies: Sequence[StoredSession], config: Config, home: Home
+) -> ResumeCommand:
     """Raises HangarError, with the reason, for a session that must not be launched."""
     source = SOURCES.get(session.source)
     # Older releases of Copilot CLI would silently start a blank session under its id.
-    logs = [
-        copy for copy in hangar.catalog.copies(session) if copy.is_log and _has_content(copy.path)
-    ]
+    logs = [copy for copy in copies if copy.is_log and _has_content(copy.path)]
     if source is None or not logs:
         raise HangarError(f"{session.title} has no log, so it cannot be resumed.")
-    template = hangar.config.resume.get(source.name) or source.resume_command or _opener(hangar)
+    template = config.resume.get(source.name) or source.resume_command or _opener(home)
     needs_link = any("{link}" in each for each in template)
     if needs_link and not session.link:
-        raise HangarError(pointer(hangar, session).advice)
+        raise HangarError(clipboard_text(session, config, home).advice)
     if (
         not needs_link
-        and source.name not in hangar.config.resume
+        and source.name not in config.resume
         and not any(log.root.is_local for log in logs)
     ):
         raise HangarError(f"{session.title} is in {session.root}, so resume it on that system.")
-    if not _PLAIN_ID.fullmatch(
-        session.id
-    ):  # Windows would give a .cmd file's arguments to a shell.
+    # Windows would give a .cmd file's arguments to a shell.
+    if not _PLAIN_ID.fullmatch(session.id):
         raise HangarError(f"{session.title} has an id that no agent writes, so it is not launched.")
     arguments = _arguments(template, session)
     warnings = list(filter(None, [source.resume_warning(logs[0])]))
     if session.live:
         warnings.append(f"It is already open in {source_label(session)}.")
-    folder = None if needs_link else session.folder
+    folder = None if needs_link else session.latest_folder
     if folder and not (Path(folder).is_absolute() and os.path.isdir(folder)):
         warnings.append(f"Its folder {folder} is gone, so it resumes from the current one.")
         folder = None
     return ResumeCommand(
-        arguments, folder, _line(hangar, arguments, folder), not needs_link, warnings
+        arguments, folder, _line(config, home, arguments, folder), not needs_link, warnings
     )
 
 
-def _line(hangar: Hangar, arguments: list[str], folder: str | None) -> str:
-    return shell_line(arguments, folder, hangar.config.shell or users_shell(hangar.home.variables))
+def _line(config: Config, home: Home, arguments: list[str], folder: str | None) -> str:
+    return shell_line(arguments, folder, config.shell or users_shell(home.variables))
 
 
-def _opener(hangar: Hangar) -> list[str]:
-    if sys.platform == "win32" or hangar.home.variables.get("WSL_DISTRO_NAME"):
+def _opener(home: Home) -> list[str]:
+    if sys.platform == "win32" or home.variables.get("WSL_DISTRO_NAME"):
         return ["rundll32.exe", "url.dll,FileProtocolHandler", "{link}"]
     return ["open" if sys.platform == "darwin" else "xdg-open", "{link}"]
 
 
 def _arguments(template: Sequence[str], session: Session) -> list[str]:
-    values = {"id": session.id, "folder": session.folder or ".", "link": session.link or ""}
+    values = {"id": session.id, "folder": session.latest_folder or ".", "link": session.link or ""}
     return [
         re.sub(r"\{(id|folder|link)\}", lambda name: values[name[1]], each) for each in template
     ]

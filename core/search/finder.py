@@ -12,7 +12,8 @@ from msgspec import Struct
 
 from ..catalog.catalog import Catalog
 from ..index.folder import TextIndexError
-from ..library.library import BuiltinView, Library
+from ..library.library import Library
+from ..model.builtin_views import BuiltinView
 from ..model.session import Session
 from ..text.cleaning import fold, one_line, sanitise, shorten
 from ..text.highlight import Highlighter
@@ -132,6 +133,11 @@ class Finder:
                 snippet = best_excerpt(parts, matches.highlighter, SNIPPET_LENGTH)
                 snippets[session.id] = snippet or shorten(session.first_prompt, SNIPPET_LENGTH)
             return snippets
+
+    def keys_touching(self, path: str) -> set[int]:
+        """The keys of the sessions that have the text of this path among their files."""
+        wanted = path.lower()
+        return {key for key, paths in self._catalog.touched_files() if wanted in paths.lower()}
 
     @contextmanager
     def full_text(self) -> Iterator[FullText | None]:

@@ -30,6 +30,10 @@ class Locations(Struct, frozen=True):
         return self.config_folder / "config.toml"
 
     @property
+    def last_good_config_file(self) -> Path:
+        return self.data_folder / "last-good-config.json"
+
+    @property
     def last_view_file(self) -> Path:
         return self.data_folder / "last-view.json"
 

@@ -6,6 +6,7 @@ import posixpath
 import re
 import unicodedata
 from functools import lru_cache
+from pathlib import Path
 
 _DRIVE = re.compile(r"([A-Za-z]):(?:[\\/]|$)")
 _WSL_SHARE = re.compile(r"[\\/]{2}wsl(?:\.localhost|\$)[\\/][^\\/]+", re.IGNORECASE)
@@ -44,3 +45,8 @@ def is_on_windows(comparable_path: str) -> bool:
 @lru_cache(maxsize=4096)  # Thousands of sessions share a few folders.
 def is_inside(path: str, folder: str) -> bool:
     return f"{comparable(path)}/".startswith(comparable(folder).rstrip("/") + "/")
+
+
+def project_folder(folder: str | None, home: Path) -> str | None:
+    """The folder, unless it is the home folder or above it, inside which every project lies."""
+    return folder if folder and not is_inside(str(home), folder) else None

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 from ..text.cleaning import decode_text
+from .files import require_regular_file
 
 _BUSY_SECONDS = 1.0
 _WAL_FORMAT = b"\x02\x02"
@@ -19,6 +20,10 @@ class Database(AbstractContextManager["Database"]):
     """An agent's database, asked for its tables and columns rather than its version."""
 
     def __init__(self, path: str) -> None:
+        require_regular_file(path)
+        for suffix in ("-wal", "-shm", "-journal"):  # SQLite would wait on a named pipe here too.
+            with suppress(FileNotFoundError):
+                require_regular_file(os.path.realpath(path) + suffix)
         # Without a -wal file nobody has it open, and `immutable` avoids leaving one behind.
         options = "immutable=1" if _is_closed_wal(path) else "mode=ro"
         uri = f"{file_uri(Path(path))}?{options}"

@@ -51,7 +51,7 @@ def _pattern(words: frozenset[str]) -> re.Pattern[str]:
         spelled = r"[\W_]{0,20}+".join(map(re.escape, phrase.split(" ")))
         # Among other words, "a" or "to" would mark the start of half the text.
         is_whole = len(words) > 1 and len(phrase) <= 2 and phrase.isascii()
-        return spelled + r"(?![^\W_])" * is_whole
+        return rf"{spelled}(?![^\W_])" if is_whole else spelled
 
     return re.compile("|".join(map(pattern, sorted(words, key=len, reverse=True))))
 

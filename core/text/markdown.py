@@ -49,7 +49,7 @@ def inline(text: str) -> str:
 
 def code_span(text: str) -> str:
     text = joined_lines(text)
-    ticks, gap = "`" * (_longest_run(text) + 1), " " * ("`" in text)
+    ticks, gap = "`" * (_longest_run(text) + 1), " " if "`" in text else ""
     return f"{ticks}{gap}{text}{gap}{ticks}"
 
 

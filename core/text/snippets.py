@@ -31,7 +31,8 @@ def excerpt(text: str, highlighter: Highlighter, length: int, lead: int = 30) ->
     end = start + length
     if end < len(text):
         end = max(text.rfind(" ", start, end), end - 20)
-    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))
+    before, after = "…" if start else "", "…" if end < len(text) else ""
+    return before + text[start:end] + after
 
 
 def best_excerpt(texts: Iterable[str], highlighter: Highlighter, length: int) -> str:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from ..hangar import Hangar
 from ..library.library import Library, View
 from ..model.session import Session
 from ..model.transcript import total_usage
@@ -35,7 +34,7 @@ class Overview(Struct, frozen=True):
     weekly: list[int]
     """Sessions last active in each week, oldest first."""
     sections: dict[str, list[OverviewItem]]
-    """Only those with something in them."""
+    """By heading, the sections that have something in them."""
 
     @property
     def chart(self) -> str:
@@ -49,7 +48,8 @@ class Overview(Struct, frozen=True):
         return f"{counted(sum(self.weekly), 'session')} in the last {WEEKS} weeks"
 
 
-def overview(hangar: Hangar, library: Library, view: View) -> Overview:
+def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str]]) -> Overview:
+    """`edited_files` has each session's key, and a line for each of its edits."""
     sessions, now = library.listed(view), time.time()
     weeks = Counter(int(max(0, now - session.updated_at) // WEEK) for session in sessions)
     present = [session for session in sessions if session.state != "missing"]
@@ -57,7 +57,7 @@ def overview(hangar: Hangar, library: Library, view: View) -> Overview:
     sections = {
         "Recent": [OverviewItem(s.title, age(s.updated_at), _standing(s), s.live) for s in latest],
         "Repositories": _commonest(session.repository for session in sessions),
-        "Most edited": _commonest(_edits(hangar, sessions)),
+        "Most edited": _commonest(_edits(edited_files, sessions)),
         "Models": _commonest(session.model for session in sessions),
         "Rules": [OverviewItem(str(rule)) for rule in library.rules(view)],
     }
@@ -86,12 +86,12 @@ def _commonest(values: Iterable[str | None]) -> list[OverviewItem]:
     ]
 
 
-def _edits(hangar: Hangar, sessions: Sequence[Session]) -> list[str]:
+def _edits(edited_files: Iterable[tuple[int, str]], sessions: Sequence[Session]) -> list[str]:
     """A path for each edit, starting from the name of a folder in which it was edited."""
     folders = {session.key: comparable(session.folder or "") for session in sessions}
     edits: list[str] = []
     shortened: dict[str, str] = {}
-    for key, paths in hangar.catalog.edited_files():
+    for key, paths in edited_files:
         if folder := folders.get(key):
             for path in paths.split("\n"):
                 edits.append(path)

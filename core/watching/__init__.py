@@ -16,11 +16,14 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 
-from ..catalog.refresh import Progress, RefreshReport
+from ..catalog.catalog import Catalog
 from ..catalog.scan import Scan
-from ..hangar import Hangar
+from ..library.loader import LibraryLoader
+from ..library.upkeep import Upkeep
+from ..model.progress import Progress, RefreshReport
 from ..sources.base import StoredKind, modified_at
 from ..sources.registry import SOURCES
+from ..system.locations import Locations
 
 POLL_SECONDS = 0.7
 SWEEP_SECONDS = 60.0
@@ -32,8 +35,11 @@ _SWEEP_SHARE = 0.005
 class Watcher(AbstractContextManager["Watcher"]):
     """Call `refresh`, then `wait`, in turn, from one thread. `stop` may come from any."""
 
-    def __init__(self, hangar: Hangar) -> None:
-        self._hangar = hangar
+    def __init__(
+        self, upkeep: Upkeep, libraries: LibraryLoader, catalog: Catalog, locations: Locations
+    ) -> None:
+        self._upkeep, self._libraries = upkeep, libraries
+        self._catalog, self._locations = catalog, locations
         self._stopping = threading.Event()
         self._notified = threading.Event()
         self._notifier: subprocess.Popen[bytes] | None = None
@@ -54,19 +60,17 @@ class Watcher(AbstractContextManager["Watcher"]):
     def refresh(self, progress: Progress) -> RefreshReport:
         self._notified.clear()
         self._refreshed_at = time.monotonic()
-        locations = self._hangar.locations
+        locations = self._locations
         own = (locations.config_file, locations.workspaces_file, f"{locations.workspaces_file}-wal")
         self._polled = {str(path): modified_at(path) for path in own}
-        report = self._hangar.refresh(progress, wait_seconds=0)
-        committed = self._hangar.catalog.index_folder().revision_file  # It goes with the cache.
+        report, scan = self._upkeep.refresh_with_scan(progress, wait_seconds=0)
+        committed = self._catalog.index_folder().revision_file  # It goes with the cache.
         self._polled[str(committed)] = modified_at(committed)
         if report.postponed:
             self._notified.set()
-        found, report.found = report.found, None  # It is large, and callers keep reports.
-        if found:
-            self._refresh_cost = found.seconds
-            self._polled |= self._worth_polling(found)
-            self._watch(_folders_to_watch(found))
+        self._refresh_cost = scan.seconds
+        self._polled |= self._worth_polling(scan)
+        self._watch(_folders_to_watch(scan))
         return report
 
     def wait(self, on_poll: Callable[[], object] = lambda: None) -> bool:
@@ -83,13 +87,13 @@ class Watcher(AbstractContextManager["Watcher"]):
                 return True
         return False
 
-    def _worth_polling(self, found: Scan) -> dict[str, float | None]:
+    def _worth_polling(self, scan: Scan) -> dict[str, float | None]:
         """Times from before the refresh, so that a change during it is not overlooked."""
         recent = heapq.nlargest(
-            _RECENT_SESSIONS, found.copies.values(), key=lambda each: max(c.modified for c in each)
+            _RECENT_SESSIONS, scan.copies.values(), key=lambda each: max(c.modified for c in each)
         )
-        live = (found.copies.get(each.id, []) for each in self._hangar.library().live())
-        polled = dict(found.landmarks)
+        live = (scan.copies.get(each.id, []) for each in self._libraries.current().live())
+        polled = dict(scan.landmarks)
         for copies in (*recent, *live):
             for copy in copies:
                 if copy.kind not in (StoredKind.STORE, StoredKind.KEPT) and copy.modified:
@@ -126,7 +130,7 @@ class Watcher(AbstractContextManager["Watcher"]):
                 self._notified.set()
 
 
-def _folders_to_watch(found: Scan) -> list[str]:
-    roots = (root for root, status in found.roots.items() if status != "absent")
+def _folders_to_watch(scan: Scan) -> list[str]:
+    roots = (root for root, status in scan.roots.items() if status != "absent")
     folders = (each for root in roots for each in SOURCES[root.source].watched_folders(root))
     return sorted(filter(os.path.isdir, folders))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +19,8 @@ class Change:
     added: list[tuple[str, DatabaseRow]] = field(default_factory=list)
     removed: list[tuple[str, DatabaseRow]] = field(default_factory=list)
     overwritten: list[tuple[str, int, DatabaseRow]] = field(default_factory=list)
+    after_undo: Callable[[], None] | None = None
+    """Puts back what the change did outside the database."""
 
     @property
     def can_undo(self) -> bool:
@@ -25,7 +28,7 @@ class Change:
 
 
 class Editor:
-    """Table and column names come from the code, never from input."""
+    """Edits rows within one transaction. Names of tables and columns never come from input."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
@@ -39,7 +42,7 @@ class Editor:
         return [dict(zip(names, row, strict=True)) for row in cursor]
 
     def add(self, table: str, **row: object) -> bool:
-        """False if the row was already there."""
+        """Add a row, and say whether it was new."""
         columns, marks = ", ".join(row), ", ".join("?" * len(row))
         cursor = self.database.execute(
             f"INSERT OR IGNORE INTO {table} ({columns}) VALUES ({marks})", tuple(row.values())

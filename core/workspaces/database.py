@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import StorageError, cause_of
-from ..system.files import make_private_file
+from ..system.files import make_private_file, require_regular_file
 from ..system.locking import primary_code, use_wal
 from ..system.sqlite import file_uri
 from .schema import MIGRATIONS
+from .snapshot import WorkspaceSnapshot, read_revision, read_snapshot
 
 _BUSY_SECONDS = 5
+_PAGE_BYTES = 4096
 _UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -22,6 +24,30 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 class WorkspaceDatabase:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._privacy_marker = path.with_name("private-workspaces-exist")
+        self._snapshot = WorkspaceSnapshot()
+        self._is_outdated = False
+
+    def snapshot(self) -> WorkspaceSnapshot:
+        """The same object for as long as nothing has been written."""
+        with self.reading() as database:
+            if read_revision(database) != self._snapshot.revision:
+                self._snapshot = read_snapshot(database)
+                with suppress(OSError):  # The folder may be read-only.
+                    self._note_privacy(database)
+        return self._snapshot
+
+    def damage(self) -> str | None:
+        """What SQLite's own check of the whole file finds wrong."""
+        with self.reading() as database:
+            verdict = database.execute("PRAGMA integrity_check(1)").fetchone()[0]
+        return None if verdict == "ok" else str(verdict)
+
+    def migrate_if_large(self) -> None:
+        """An older file is read through a copy in memory, which kept copies would make slow."""
+        if self._is_outdated and self._snapshot.kept:
+            with self.writing():
+                pass
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -34,6 +60,7 @@ class WorkspaceDatabase:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
         with self._errors_explained():
+            self._refuse_if_lost()
             make_private_file(self.path)
             with closing(_connect(self.path)) as database:
                 self._version(database)
@@ -50,8 +77,33 @@ class WorkspaceDatabase:
                 yield database
                 database.execute("UPDATE revision SET number = number + 1")
                 database.execute("COMMIT")
+                # After the commit, or a first write that was killed would count as a loss.
+                self._note_privacy(database)
+
+    def _note_privacy(self, database: sqlite3.Connection) -> None:
+        if database.execute("SELECT 1 FROM workspaces WHERE private").fetchone():
+            make_private_file(self._privacy_marker)
+
+    def _refuse_if_lost(self) -> None:
+        """SQLite takes an empty file for a new database, and overlooks a cut in the last page."""
+        try:
+            size = require_regular_file(self.path).st_size
+        except (FileNotFoundError, NotADirectoryError):
+            size = None
+        if size and size % _PAGE_BYTES:
+            raise StorageError(self._damage_report("it is cut short, or not a database"))
+        if not size and self._privacy_marker.exists():
+            raise self._loss("gone" if size is None else "empty")
+
+    def _loss(self, how: str) -> StorageError:
+        return StorageError(
+            f"{self.path}: {how}, though it has held private workspaces, so agents are given"
+            " nothing. Restore it from a backup. Or, to start afresh with nothing private,"
+            f" delete {self._privacy_marker}"
+        )
 
     def _open_to_read(self) -> sqlite3.Connection:
+        self._refuse_if_lost()
         if not self.path.exists():
             return _migrated_in_memory(None, 0)
         database = _connect(self.path, "mode=ro")
@@ -69,6 +121,7 @@ class WorkspaceDatabase:
         except BaseException:
             database.close()
             raise
+        self._is_outdated = 0 < version < len(MIGRATIONS)
         if version == len(MIGRATIONS):
             return database
         with closing(database):
@@ -84,6 +137,8 @@ class WorkspaceDatabase:
             )
         if version <= 0 and tables:
             raise StorageError(f"{self.path}: not Hangar's database, and left untouched.")
+        if version <= 0 and self._privacy_marker.exists():
+            raise self._loss("empty")
         return int(version)
 
     def _refuse_if_damaged(self, database: sqlite3.Connection) -> None:
@@ -103,10 +158,13 @@ class WorkspaceDatabase:
         os.replace(draft, backup)
 
     def _damage_report(self, cause: str) -> str:
-        return (
-            f"{self.path}: damaged ({cause}), and left untouched. "
-            "Restore it from a backup, or move it away to start afresh."
-        )
+        report = f"{self.path}: damaged ({cause}), and left untouched. Restore it from a backup"
+        if self._privacy_marker.exists():
+            return (
+                f"{report}; until then, agents are given nothing. Or, to start afresh with nothing"
+                f" private, move it away and delete {self._privacy_marker}"
+            )
+        return f"{report}, or move it away to start afresh."
 
     @contextmanager
     def _errors_explained(self) -> Iterator[None]:

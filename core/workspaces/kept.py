@@ -9,12 +9,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ..errors import StorageError
+from ..model.detail import Detail
 from ..model.session import Session
-from ..model.transcript import Message, Transcript
+from ..model.transcript import Message, ToolCall, Transcript, with_calls_changed
 from ..sources.base import Root, StoredKind, StoredSession
 from ..sources.registry import SOURCES
 from .database import WorkspaceDatabase
-from .kept_format import decode_kept, encode_kept
+from .kept_format import decode_kept, encode_kept, is_intact
 
 
 def kept_copies(database: WorkspaceDatabase) -> list[StoredSession]:
@@ -32,12 +33,28 @@ def kept_versions(connection: sqlite3.Connection) -> dict[str, int]:
     return dict(connection.execute("SELECT session_id, version FROM kept_copies"))
 
 
-def read_kept(copy: StoredSession) -> Transcript | None:
+def read_kept(copy: StoredSession, detail: Detail) -> Transcript | None:
     try:
         with WorkspaceDatabase(Path(copy.path)).reading() as connection:
-            return _stored(connection, copy.id)
+            transcript = _stored(connection, copy.id)
     except StorageError:
         return None
+    return transcript and _with_detail(transcript, detail)
+
+
+def damaged_ids(database: WorkspaceDatabase) -> set[str]:
+    """The sessions whose copies fail their checksums. It reads every copy."""
+    with database.reading() as connection:
+        rows = connection.execute("SELECT session_id, content FROM kept_copies")
+        return {session_id for session_id, content in rows if not is_intact(content)}
+
+
+def _with_detail(transcript: Transcript, detail: Detail) -> Transcript:
+    def trimmed(call: ToolCall) -> ToolCall:
+        output, diff = detail.output_to_keep(call), call.diff if detail.diffs else ""
+        return replace(call, output=output, diff=diff, steps=tuple(map(trimmed, call.steps)))
+
+    return with_calls_changed(transcript, trimmed)
 
 
 def offer(connection: sqlite3.Connection, session: Session, transcript: Transcript) -> None:

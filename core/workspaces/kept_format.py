@@ -34,6 +34,14 @@ def encode_kept(transcript: Transcript) -> bytes:
     return zlib.compress(msgspec.json.encode(content), wbits=_GZIP)
 
 
+def is_intact(stored: bytes) -> bool:
+    try:
+        zlib.decompress(stored, _GZIP)
+    except (zlib.error, TypeError):  # Damage can make SQLite take it for text.
+        return False
+    return True
+
+
 def decode_kept(stored: bytes) -> KeptContent | None:
     """None if the copy is damaged."""
     try:

@@ -28,7 +28,7 @@ class Rule(Struct, frozen=True):
 
 
 class RuleBook:
-    """Thousands of sessions share a few places, so each place is judged once."""
+    """Finds the rules that match a session. Sessions share few places, so each is judged once."""
 
     def __init__(self, rules: Iterable[Rule], home: Path) -> None:
         self._tests = [(rule, *_test_for(rule, home)) for rule in rules]
@@ -37,11 +37,14 @@ class RuleBook:
     def matching(self, session: Session) -> tuple[Rule, ...]:
         if not self._tests:
             return ()
-        return (
+        rules = (
             self._matching("folder", session.folder)
             + self._matching("repo", session.repository)
             + self._matching("branch", session.branch)
         )
+        for folder in session.later_folders:
+            rules += self._matching("folder", folder)
+        return rules
 
     def _judge(self, kind: RuleKind, value: str | None) -> tuple[Rule, ...]:
         if not value:

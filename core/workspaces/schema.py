@@ -57,4 +57,15 @@ MIGRATIONS = (
     );
     CREATE TABLE labels (session_id TEXT PRIMARY KEY, title TEXT NOT NULL, note TEXT NOT NULL)
     """,
+    # Released removals do not say why they were made. Kept copies are renewed in their new format.
+    """
+    CREATE TABLE private_marks (
+        workspace_id INTEGER NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+        session_id TEXT NOT NULL,
+        first_turn_hash INTEGER NOT NULL,
+        PRIMARY KEY (workspace_id, session_id, first_turn_hash)
+    );
+    ALTER TABLE removals ADD COLUMN by_prune INTEGER NOT NULL DEFAULT 1;
+    UPDATE kept_copies SET version = 0
+    """,
 )

@@ -5,10 +5,12 @@ from __future__ import annotations
 import sqlite3
 import unicodedata
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from ..errors import HangarError, NotFoundError
+from ..model.builtin_views import BuiltinView
 from ..text.cleaning import sanitise
 from ..text.redaction import redact
 from .rules import Rule
@@ -25,7 +27,7 @@ class Workspace(Struct, frozen=True):
 
     @property
     def options(self) -> list[str]:
-        """The names of those that are on."""
+        """The names of the options that are on."""
         return [name for name in ("keep", "private") if getattr(self, name)]
 
 
@@ -50,19 +52,34 @@ class Label(Struct, frozen=True):
     note: str
 
 
+class PrivateMark(NamedTuple):
+    """What is kept of a private workspace's session, so that its forks stay private too."""
+
+    workspace_id: int
+    session_id: str
+    first_turn_hash: int
+
+
 class WorkspaceSnapshot(Struct, frozen=True):
     revision: int = -1
     workspaces: tuple[Workspace, ...] = ()
     assignments: tuple[Assignment, ...] = ()
     dismissed: frozenset[str] = frozenset()
+    """The ids of the sessions that were pruned from everywhere."""
     kept: frozenset[str] = frozenset()
+    """The ids of the sessions that have a kept copy."""
     rules: tuple[Rule, ...] = ()
     removals: frozenset[tuple[int, str]] = frozenset()
     """Workspaces and the sessions that the user took out of them, which no rule brings back."""
+    pruned_from: frozenset[tuple[int, str]] = frozenset()
+    """Those of the removals that were made by pruning."""
     labels: tuple[Label, ...] = ()
+    private_marks: frozenset[PrivateMark] = frozenset()
+    error: str = ""
+    """Why the database could not be read. Then the snapshot is empty."""
 
     def might_keep(self, session_ids: Collection[str]) -> set[str]:
-        """For sessions of which only the id is known, so that any rule might match."""
+        """Which of these sessions a keeping workspace may hold, if any rule might match them."""
         keeping = {workspace.id for workspace in self.workspaces if workspace.keep}
         if any(rule.workspace_id in keeping for rule in self.rules):
             return set(session_ids)
@@ -86,9 +103,11 @@ def read_snapshot(database: sqlite3.Connection) -> WorkspaceSnapshot:
         frozenset(each for (each,) in database.execute("SELECT session_id FROM kept_copies")),
         tuple(Rule(*row) for row in rows(Rule, "rules ORDER BY rowid")),
         frozenset(database.execute("SELECT workspace_id, session_id FROM removals")),
+        frozenset(database.execute("SELECT workspace_id, session_id FROM removals WHERE by_prune")),
         tuple(
             Label(id_, redact(title), redact(note)) for id_, title, note in rows(Label, "labels")
         ),
+        frozenset(map(PrivateMark._make, database.execute("SELECT * FROM private_marks"))),
     )
 
 
@@ -106,6 +125,11 @@ def checked_name(name: str) -> str:
     if len(tidied) > MAX_NAME_LENGTH:
         raise HangarError(f"A workspace's name can have at most {MAX_NAME_LENGTH} characters.")
     return tidied
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a built-in view has this name."""
+    return any(name_key(name) == name_key(view.value) for view in BuiltinView)
 
 
 def name_key(name: str) -> str:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Protocol
 
 from ..errors import HangarError, NotFoundError, StorageError
 from ..model.session import Session
@@ -17,44 +15,41 @@ from .changes import Change, Editor
 from .database import WorkspaceDatabase
 from .rules import Rule
 from .snapshot import (
-    WorkspaceSnapshot,
     checked_name,
+    is_reserved,
     name_key,
     no_such_workspace,
-    read_revision,
-    read_snapshot,
 )
 
+Guard = Callable[[Editor, Collection[str]], None]
+"""Adds to a change before it is committed, or raises to stop it.
 
-class Observer(Protocol):
-    def before_commit(self, editor: Editor, consented: Collection[str]) -> None:
-        """May add to the change, or raise to stop it."""
-
-    def after_change(self) -> None: ...
+It also takes the ids of the sessions whose only copies the user has agreed to lose.
+"""
 
 
 class Workspaces:
-    def __init__(self, path: Path, observer: Observer, consented: Collection[str] = ()) -> None:
-        self.database = WorkspaceDatabase(path)
-        self._observer, self._consented = observer, consented
-        self._snapshot = WorkspaceSnapshot()
+    def __init__(
+        self,
+        database: WorkspaceDatabase,
+        guard: Guard,
+        followers: Sequence[Callable[[], None]],
+        allowed_losses: Collection[str] = (),
+    ) -> None:
+        """`followers` bring what depends on the workspaces up to date, after any change."""
+        self.database = database
+        self._guard, self._followers, self._allowed_losses = guard, followers, allowed_losses
 
     def allowing_loss_of(self, sessions: Sequence[Session]) -> Workspaces:
         """The same workspaces, with the user's leave to delete the only copy of these sessions."""
-        return Workspaces(self.database.path, self._observer, {each.id for each in sessions})
-
-    def snapshot(self) -> WorkspaceSnapshot:
-        """The same object for as long as nothing has been written."""
-        with self.database.reading() as database:
-            if read_revision(database) != self._snapshot.revision:
-                self._snapshot = read_snapshot(database)
-        return self._snapshot
+        ids = {session.id for session in sessions}
+        return Workspaces(self.database, self._guard, self._followers, ids)
 
     def create(self, name: str) -> Change:
         with self._editing() as editor:
             _refuse_taken_name(editor, name)
-            add_workspace(editor.database, name)
-            return _done(editor, f'Created workspace "{checked_name(name)}".')
+            _, name = _find(editor, name, create=True)
+            return _done(editor, f'Created workspace "{name}".')
 
     def rename(self, name: str, new_name: str) -> Change:
         new_name = checked_name(new_name)
@@ -62,16 +57,14 @@ class Workspaces:
             workspace_id, name = _find(editor, name)
             if name_key(new_name) != name_key(name):
                 _refuse_taken_name(editor, new_name)
-            editor.database.execute(
-                "UPDATE workspaces SET name = ?, name_key = ? WHERE id = ?",
-                (new_name, name_key(new_name), workspace_id),
-            )
+                _refuse_reserved_name(new_name)
+            editor.update("workspaces", workspace_id, name=new_name, name_key=name_key(new_name))
             return _done(editor, f'Renamed "{name}" to "{new_name}".')
 
     def set_options(
         self, name: str, keep: bool | None = None, private: bool | None = None
     ) -> Change:
-        """None leaves an option as it is."""
+        """Turn a workspace's options on or off. None leaves one as it is."""
         with self._editing() as editor:
             workspace_id, name = _find(editor, name)
             said = []
@@ -87,8 +80,8 @@ class Workspaces:
         with self._editing() as editor:
             workspace_id, name = _find(editor, name)
             count = editor.remove("assignments", workspace_id=workspace_id)
-            editor.remove("rules", workspace_id=workspace_id)
-            editor.remove("removals", workspace_id=workspace_id)
+            for table in ("rules", "removals", "private_marks"):
+                editor.remove(table, workspace_id=workspace_id)
             editor.remove("workspaces", id=workspace_id)
             return _done(editor, f'Deleted workspace "{name}". Its sessions are untouched.', count)
 
@@ -120,7 +113,7 @@ class Workspaces:
             for session in sessions:
                 pair = {"workspace_id": workspace_id, "session_id": session.id}
                 if editor.remove("assignments", **pair) or name in session.workspaces:
-                    editor.add("removals", **pair)
+                    editor.add("removals", **pair, by_prune=False)
                     count += 1
             summary = f'Took {counted(count, "session")} out of "{name}".'
             return _done(editor, summary if count else f'Not in "{name}".', count)
@@ -151,14 +144,14 @@ class Workspaces:
             return _done(editor, f'"{name}" has {counted(count, "rule")}.')
 
     def create_with_rules(self, wanted: Sequence[tuple[str, Sequence[Rule]]]) -> Change:
-        """A workspace that exists gains the rules."""
+        """Create workspaces with rules. One that exists gains the rules."""
         with self._editing() as editor:
             for name, rules in wanted:
                 _add_rules(editor, _find(editor, name, create=True)[0], rules)
             return _done(editor, f"Set up {counted(len(wanted), 'workspace')}, with rules.")
 
     def label(self, session: Session, title: str | None = None, note: str | None = None) -> Change:
-        """None leaves one as it is, and empty text removes it."""
+        """Set the user's own title and note. None leaves one as it is; empty text removes it."""
         with self._editing() as editor:
             (label,) = editor.rows("labels", session_id=session.id) or [{"title": "", "note": ""}]
             for field, text in (("title", title), ("note", note)):
@@ -178,16 +171,29 @@ class Workspaces:
                 if table != "workspaces" or not _is_in_use(editor, row["id"]):
                     editor.remove(table, **editor.primary_key(table, row))
             for table, row_id, values in reversed(change.overwritten):
+                if "name" in values:
+                    _refuse_taken_name(editor, values["name"], by_other_than=row_id)
                 editor.update(table, row_id, **values)
             for table, row in reversed(change.removed):
                 if table == "workspaces":
                     _refuse_taken_name(editor, row["name"])
                 if "workspace_id" not in row or editor.rows("workspaces", id=row["workspace_id"]):
                     editor.add(table, **row)
+        if change.after_undo:
+            change.after_undo()
 
-    def remember(self, sessions: Sequence[Session]) -> None:
+    def follow_history(self, sessions: Sequence[Session]) -> None:
+        """Bring the database up to date with the sessions as a refresh has found them."""
+        self._remember(sessions)
+        self.database.migrate_if_large()
+        for follow in self._followers:
+            follow()
+
+    def _remember(self, sessions: Sequence[Session]) -> None:
         """Note the latest facts about filed sessions, for the day when they are gone."""
-        snapshot = self.snapshot()
+        snapshot = self.database.snapshot()
+        if not (snapshot.assignments or snapshot.dismissed):
+            return
         on_disk = {each.id: each for each in sessions if each.has_log or each.has_text}
         outdated = {
             (now.source, now.root, now.name, now.id)
@@ -213,9 +219,10 @@ class Workspaces:
         with self.database.writing() as database:
             editor = Editor(database)
             yield editor
-            self._observer.before_commit(editor, self._consented)
+            self._guard(editor, self._allowed_losses)
         try:
-            self._observer.after_change()
+            for follow in self._followers:
+                follow()
         except StorageError as error:  # The change itself stands.
             editor.change.summary += f" Copies could not be kept yet: {error}"
 
@@ -243,14 +250,21 @@ def _find(editor: Editor, name: str, create: bool = False) -> tuple[int, str]:
     for row in editor.rows("workspaces", name_key=name_key(name)):
         return row["id"], row["name"]
     if create:
+        _refuse_reserved_name(name)
         editor.change.added.append(("workspaces", {"id": add_workspace(editor.database, name)}))
         return _find(editor, name)
     raise no_such_workspace(name, [row["name"] for row in editor.rows("workspaces")])
 
 
-def _refuse_taken_name(editor: Editor, name: str) -> None:
+def _refuse_taken_name(editor: Editor, name: str, by_other_than: int = 0) -> None:
     for row in editor.rows("workspaces", name_key=name_key(name)):
-        raise HangarError(f'A workspace named "{row["name"]}" already exists.')
+        if row["id"] != by_other_than:
+            raise HangarError(f'A workspace named "{row["name"]}" already exists.')
+
+
+def _refuse_reserved_name(name: str) -> None:
+    if is_reserved(name):
+        raise HangarError(f'"{checked_name(name)}" is a built-in view, so choose another name.')
 
 
 def _done(editor: Editor, summary: str, count: int = 0) -> Change:

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from copilot_hangar.core.agent_access.access import Access, Caller
+from copilot_hangar.core.agent_access.access import Caller
 from copilot_hangar.core.agent_access.reminders import strong_match
 from copilot_hangar.core.demo import demo_hangar
 from support.world import DATA, SHOP, put
@@ -38,7 +38,7 @@ def history(world):
 
 def test_only_a_strong_match_is_brought_up():
     with demo_hangar() as hangar:
-        access = Access(hangar, Caller())
+        access = hangar.access_for(Caller())
         noise = [prompt for prompt in UNRELATED if strong_match(access, prompt)]
         found = {prompt: strong_match(access, prompt) for prompt in RELATED}
     assert len(noise) <= 0.05 * len(UNRELATED), noise
@@ -80,10 +80,10 @@ def test_it_never_fails(world, history, payload):
 
 def test_it_never_indexes(world, history):
     payload = {"sessionId": "a", "prompt": PROMPT}
-    for path in world.own.cache_folder.glob("text-*/*/meta.json"):
+    for path in world.cache.glob("text-*/*/meta.json"):
         put(path, "rubbish")
     assert hook(world, "prompt", payload) is None
-    put(world.own.cache_folder / "catalog.db", b"rubbish" * 999)
+    put(world.cache / "catalog.db", b"rubbish" * 999)
     assert hook(world, "prompt", payload) is None
     assert world.ids("--no-refresh") == []
 

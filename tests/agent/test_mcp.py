@@ -9,7 +9,7 @@ TOKEN = "ghp_" + "a1B2" * 9
 async def test_the_handshake_comes_before_any_indexing_and_lists_the_tools(world):
     world.cli()
     async with connected() as agent:
-        assert not list(world.own.cache_folder.glob("text-*"))
+        assert not list(world.own.cache_folder.rglob("text-*"))
         tools = (await agent.client.list_tools()).tools
         prompt = await agent.client.get_prompt("history", {"question": "Why Redis?"})
     assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {

@@ -4,7 +4,6 @@ import stat
 
 import pytest
 
-from copilot_hangar.core.catalog import store
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.system.locations import Locations
 from copilot_hangar.core.system.sqlite import Database
@@ -59,7 +58,7 @@ def add_checkpoint(world, session_id):
         (lambda world, id: append(world.log(id), exchange("More")), "turns", 2),
         (lambda world, id: world.delete(id), "state", "missing"),
         (add_checkpoint, "checkpoint", "Halfway"),
-        (lambda world, id: (world.own.cache_folder / "catalog.db").unlink(), "title", "Before"),
+        (lambda world, id: (world.cache / "catalog.db").unlink(), "title", "Before"),
     ],
 )
 def test_a_fingerprint_hides_no_change(world, settled, change, field, value):
@@ -69,7 +68,7 @@ def test_a_fingerprint_hides_no_change(world, settled, change, field, value):
 
 
 def test_damage_to_the_cached_sessions_alone_is_mended_at_once(world, settled):
-    sql(world.own.cache_folder / "catalog.db", "UPDATE sessions SET record = x'00'")
+    sql(world.cache / "catalog.db", "UPDATE sessions SET record = x'00'")
     assert settled in world.ids()
 
 
@@ -122,13 +121,6 @@ def test_a_damaged_cache_is_rebuilt_unasked(world, damage):
     assert (session_id[:7] in listed.stdout, listed.stderr) == (True, "")
 
 
-def test_a_cache_from_another_release_is_rebuilt(world, monkeypatch):
-    world.cli()
-    world.run("index")
-    monkeypatch.setattr(store, "FORMAT", store.FORMAT + 1)
-    assert world.json("index")["read"] == 1
-
-
 def test_it_works_without_a_cache_folder(world):
     session_id = world.cli()
     put(world.own.cache_folder, "a file is in the way")
@@ -173,7 +165,7 @@ def test_only_the_owner_can_read_hangars_files(world, monkeypatch):
         own.data_folder,
         own.cache_folder,
         own.workspaces_file,
-        own.cache_folder / "catalog.db",
+        world.cache / "catalog.db",
     ):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
 

@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.catalog.reader import SessionReader
 from copilot_hangar.core.text.markdown import contain
 from support.screen import running
 from support.world import DATA, SHOP, append, contents, event, exchange, lines, put, ran
@@ -115,8 +115,10 @@ def test_the_real_samples(world, out, export):
 def test_only_what_changed_is_read_and_written(world, out, export, monkeypatch):
     grows, renamed, _ = world.cli("Grows"), world.cli("Old name"), world.cli("Still")
     export()
-    before, read, original = contents(out), [], Hangar.read
-    monkeypatch.setattr(Hangar, "read", lambda *args: read.append(args[1].id) or original(*args))
+    before, read, original = contents(out), [], SessionReader.read
+    monkeypatch.setattr(
+        SessionReader, "read", lambda *args: read.append(args[1].id) or original(*args)
+    )
     assert "up to date" in export().stdout
     assert (contents(out), read) == (before, [])
     append(world.log(grows), exchange("More"))

@@ -23,7 +23,7 @@ sessions = hangar.library().sessions
 print("ready", flush=True)
 for number in itertools.count():
     if sys.argv[1] == "refresh":
-        hangar.rebuild(lambda done, total: None) if number % 2 else hangar.refresh()
+        hangar.upkeep.rebuild(lambda done, total: None) if number % 2 else hangar.refresh()
     name = f"{sys.argv[2]}-{number}"
     hangar.workspaces.assign(name, sessions[:5], create=True)
     print(name, flush=True)

@@ -1,8 +1,7 @@
 import pytest
 
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.library.library import BuiltinView
-from copilot_hangar.core.search.query import parse_query
+from copilot_hangar.core.model.builtin_views import BuiltinView
 from copilot_hangar.core.text.highlight import Highlighter
 
 
@@ -18,9 +17,7 @@ def titles_for(world):
 
     def titles_for(query):
         library = hangar.library()
-        matches = hangar.finder.by_title(
-            library, library.listed(BuiltinView.ALL), parse_query(query)
-        )
+        matches = hangar.search.begin(library, BuiltinView.ALL, query).title_matches()
         return [session.title for session in matches.sessions]
 
     return titles_for

@@ -162,4 +162,4 @@ def test_the_copy_of_a_hidden_session_goes_with_its_workspace_but_only_if_agreed
     world.run("workspace", "create", "Unrelated")
     assert "only copy" in world.run("workspace", "delete", "W", code=1).stderr
     world.run("workspace", "delete", "W", "--yes")
-    assert Hangar().workspaces.snapshot().kept == set()
+    assert Hangar().library().snapshot.kept == set()

@@ -19,7 +19,7 @@ def titles(world, *arguments):
 
 def test_the_floor_on_coding_questions():
     with demo_hangar() as hangar:
-        answers = {question: hangar.queries.recall(question, None, 5) for question in QUESTIONS}
+        answers = {question: hangar.search.recall(question, None, 5) for question in QUESTIONS}
     misses = [
         q for q, found in answers.items() if [s.title for s in found.sessions[:1]] != [QUESTIONS[q]]
     ]

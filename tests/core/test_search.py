@@ -129,9 +129,9 @@ def test_no_text_is_query_syntax(world, history):
     ]
     for _ in range(300):
         query = "".join(chance.choices(pieces, k=chance.randrange(1, 9)))
-        assert hangar.queries.search(query, None, 5).total <= 2
-        assert len(hangar.queries.select(query)) <= 2
-        assert hangar.queries.recall(query, None, 5).total <= 2
+        assert hangar.search.search(query, None, 5).total <= 2
+        assert len(hangar.search.select(query)) <= 2
+        assert hangar.search.recall(query, None, 5).total <= 2
 
 
 def test_ranking_snippets_and_totals(world):
@@ -177,7 +177,7 @@ def test_a_kept_session_is_searchable_even_after_a_rebuild(world):
 def test_a_damaged_index_is_rebuilt_unasked(world, pattern, content, grows):
     world.cli("One", answer="apricot")
     world.run("index")
-    for path in list(world.own.cache_folder.glob(f"text-*/**/{pattern}")):
+    for path in list(world.cache.glob(f"text-*/**/{pattern}")):
         if path.is_file():
             path.write_bytes(content) if content else path.unlink()
     if grows:
@@ -190,7 +190,7 @@ def test_without_the_write_lock_it_searches_what_is_there(world, monkeypatch):
     world.cli("Old", answer="apricot")
     world.run("index")
     world.cli("New", answer="apricot")
-    with try_lock(world.own.cache_folder / "refresh.lock", 0):
+    with try_lock(world.cache / "refresh.lock", 0):
         assert "still indexing" in world.run("search", "apricot").stderr
         assert found(world, "apricot") == ["Old"]
     assert sorted(found(world, "apricot")) == ["New", "Old"]

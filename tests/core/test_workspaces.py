@@ -35,7 +35,7 @@ def test_names_are_compared_trimmed_normalised_and_folded(world, same):
 
 
 @pytest.mark.parametrize(
-    "name", ["[/x]", "a'; DROP TABLE workspaces; --", "日本 🎉", "100%", "All"]
+    "name", ["[/x]", "a'; DROP TABLE workspaces; --", "日本 🎉", "100%", "All of it"]
 )
 def test_names_are_free_text(world, name):
     world.file(name, world.cli())
@@ -123,9 +123,9 @@ def test_prune_spares_a_session_that_came_back_while_it_asked(world):
     world.delete(session_id)
     hangar = Hangar()
     hangar.refresh()
-    doomed = hangar.prunable()
+    doomed = hangar.upkeep.prunable()
     world.cli(id=session_id)
-    assert (len(doomed), hangar.prune(doomed).count) == (1, 0)
+    assert (len(doomed), hangar.upkeep.prune(doomed).count) == (1, 0)
     assert world.workspaces() == {"W": 1}
 
 

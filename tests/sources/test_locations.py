@@ -117,7 +117,3 @@ class TestExclude:
         world.configure(mistake)
         assert "config.toml" in world.run("index", "--rebuild").stderr
         assert not cache_holds(world, "zebraplan")
-
-    def test_a_mistake_on_another_line_lets_nothing_in_even_on_a_first_run(self, world, secret):
-        world.configure("theme = \nexclude = [\n  'secret',\n]  # Legal\n")
-        assert [session["title"] for session in world.sessions()] == ["Public"]

@@ -14,6 +14,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from copilot_hangar.cli.main import hangar
+from copilot_hangar.core.catalog.cache_folders import folder_of_this_format
 from copilot_hangar.core.system.locations import Locations
 
 DATA = Path(__file__).parents[1] / "data"
@@ -105,6 +106,11 @@ class World:
     @property
     def own(self):
         return Locations.for_this_user()
+
+    @property
+    def cache(self):
+        """The folder of this release's cache."""
+        return folder_of_this_format(self.own.cache_folder)
 
     def add_sample(self, name):
         shutil.copytree(SAMPLES / name, self.home, dirs_exist_ok=True)

@@ -18,7 +18,7 @@ from ..background.loader import Progressed
 from .base import Actions
 
 if TYPE_CHECKING:
-    from ...core.export.exporter import ExportReport
+    from ...core.export.run import ExportReport
     from ...core.export.selection import Selection
     from ..browser import Browser
 
@@ -39,10 +39,9 @@ class Exporting(Actions):
 
     async def workspace(self, workspace: Workspace | None) -> None:
         from ...core.export.names import slug
-        from ...core.export.selection import select
 
         name = workspace.name if workspace else None
-        choose = partial(select, self.hangar, "", name)
+        choose = partial(self._select, name)
         await self._ask_where(name or "everything", slug(name) if name else "", choose)
 
     def autosave(self) -> None:
@@ -66,22 +65,23 @@ class Exporting(Actions):
         await self.ask(Ask(f"Export {what} to", suggested, verb="export"), into)
 
     async def _autosave(self) -> None:
-        from ...core.export.selection import select
-
         await asyncio.sleep(self._schedule.seconds_to_wait(self.hangar.config.export.interval))
         try:
             with self._schedule.running():
                 folder = self.hangar.home.expand(self._base_folder)
-                await self._export(partial(select, self.hangar), folder)
+                await self._export(partial(self._select, None), folder)
         except HangarError as error:
             self.browser.warn([error])
+
+    def _select(self, workspace: str | None) -> Selection:
+        return self.hangar.exporter.select(self.hangar.exporter.scope(workspace=workspace))
 
     @property
     def _base_folder(self) -> str:
         return self.hangar.config.export.folder.rstrip("/") or DEFAULT_FOLDER
 
     async def _export(self, choose: Callable[[], Selection], folder: Path) -> ExportReport:
-        from ...core.export.exporter import Target, export
+        from ...core.export.run import ExportTarget
 
         def progress(done: int, total: int) -> None:
             if not self.browser.is_running:
@@ -89,10 +89,10 @@ class Exporting(Actions):
             if done % 20 == 0:
                 self.browser.post_message(Progressed(done, total, "Exporting"))
 
-        target = Target(folder, self.hangar.config.export.formats)
+        target = ExportTarget(folder, self.hangar.config.export.formats)
         try:
             report = await asyncio.to_thread(
-                lambda: export(self.hangar, choose(), target, progress)
+                lambda: self.hangar.exporter.export(choose(), target, progress)
             )
         finally:
             self.browser.post_message(Progressed(0, 0))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 
-from ...core.library.library import BuiltinView
+from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
 from ...core.workspaces.rules import Rule, matched_by
 from ...core.workspaces.snapshot import Workspace

@@ -12,9 +12,8 @@ from textual.app import SuspendNotSupported
 
 from ...core.errors import HangarError
 from ...core.model.session import Session
-from ...core.resume import launching
-from ...core.resume.commands import ResumeCommand, pointer, resumption
-from ...core.sources.base import ClipboardText
+from ...core.resume.launching import NotInstalledError
+from ...core.resume.resumer import REOPENED, ClipboardText, ResumeCommand
 from ...core.system.clipboard import copy_text
 from ...core.text.cleaning import counted
 from ...core.views.wording import source_label, state_explanation
@@ -27,7 +26,7 @@ _LONG_TEXT = 100_000
 
 class Resuming(Actions):
     def copy_pointer(self, session: Session) -> None:
-        wanted = pointer(self.hangar, session)
+        wanted = self.hangar.resumer.clipboard_text(session)
         if warning := state_explanation(session):
             wanted = replace(wanted, advice=f"It may not resume. {warning}")
         self.start(partial(self.copy, wanted))
@@ -39,7 +38,7 @@ class Resuming(Actions):
 
     def copy_command(self, session: Session) -> None:
         async def run() -> None:
-            way = await asyncio.to_thread(resumption, self.hangar, session)
+            way = await asyncio.to_thread(self.hangar.resumer.command, session)
             await self.copy(ClipboardText(way.line, "", "the command", " ".join(way.warnings)))
 
         self.start(run)
@@ -57,9 +56,9 @@ class Resuming(Actions):
         else:
             self.start(partial(self._launch, session))
 
-    def reopen(self, sessions: Sequence[Session], limit: int = launching.REOPENED) -> None:
+    def reopen(self, sessions: Sequence[Session], limit: int = REOPENED) -> None:
         async def run() -> None:
-            result = await asyncio.to_thread(launching.reopen, self.hangar, sessions, limit)
+            result = await asyncio.to_thread(self.hangar.resumer.reopen, sessions, limit)
             if result.lines:
                 lines = "\n".join(result.lines)
                 await self.copy(
@@ -92,28 +91,33 @@ class Resuming(Actions):
         )
 
     async def _launch(self, session: Session) -> None:
-        way = await asyncio.to_thread(resumption, self.hangar, session)
-        try:
-            arguments = await asyncio.to_thread(launching.runnable, self.hangar, way)
-            if way.in_terminal:
-                self._hand_over(arguments, way)
-            else:
-                await asyncio.to_thread(launching.run_aside, arguments)
-                self.tell(f"Asked {source_label(session)} to open the chat.")
-        except (launching.NotInstalledError, SuspendNotSupported) as error:
-            await self.copy(ClipboardText(way.line, "", "the command", str(error)))
+        hand_over = partial(self.browser.app.call_from_thread, self._hand_over)
+        resumed = await asyncio.to_thread(self.hangar.resumer.resume, session, hand_over)
+        command = resumed.command
+        if resumed.outcome == "not_started":
+            await self.copy(ClipboardText(command.line, "", "the command", resumed.reason))
+        elif resumed.outcome == "opened":
+            self.tell(f"Asked {source_label(session)} to open the chat.")
+        else:
+            for warning in command.warnings:
+                self.tell(warning, "warning")
+            if resumed.exit_code:
+                self.tell(
+                    f"{command.arguments[0]} exited with code {resumed.exit_code}.", "warning"
+                )
 
-    def _hand_over(self, arguments: list[str], way: ResumeCommand) -> None:
+    def _hand_over(self, command: ResumeCommand, run: Callable[[], int]) -> int:
         """Blocks the app on purpose: the terminal is the agent's until it exits."""
-        with self.browser.app.suspend():
-            os.write(1, "".join(f"hangar: {each}\n" for each in way.warnings).encode())
-            try:  # An error that left this block would leave the app suspended.
-                code = launching.run_in_terminal(arguments, way.folder)
-                failures = [f"{way.arguments[0]} exited with code {code}."] * bool(code)
-            except HangarError as error:
-                failures = [str(error)]
-        for warning in (*way.warnings, *failures):
-            self.tell(warning, "warning")
+        try:
+            with self.browser.app.suspend():
+                os.write(1, "".join(f"hangar: {each}\n" for each in command.warnings).encode())
+                try:
+                    return run()
+                except HangarError as error:  # If it left this block, the app would stay suspended.
+                    failure = error
+        except SuspendNotSupported as error:
+            raise NotInstalledError(str(error)) from error
+        raise failure
 
     def _copy_written(self, what: str, write: Callable[[], str]) -> None:
         async def run() -> None:

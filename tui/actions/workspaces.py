@@ -86,7 +86,9 @@ class WorkspaceActions(Actions):
         )
         items = [f"{each.title}  {last_segment(each.folder or '')}" for each in missing]
         dialog = Confirm("Prune", question, "Prune", items)
-        await self.ask(dialog, lambda _: self.apply(lambda _: self.hangar.prune(missing, name)))
+        await self.ask(
+            dialog, lambda _: self.apply(lambda _: self.hangar.upkeep.prune(missing, name))
+        )
 
     def undo(self) -> None:
         self.start(self._undo)

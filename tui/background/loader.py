@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 from textual.message import Message
 
-from ...core.catalog.refresh import RefreshReport
 from ...core.errors import HangarError
 from ...core.hangar import Hangar
 from ...core.library.library import Library
-from ...core.watching import Watcher
+from ...core.model.progress import RefreshReport
 
 
 class LibraryChanged(Message):
@@ -40,7 +39,7 @@ class Loader:
     def __init__(self, hangar: Hangar, post: Callable[[Message], object]) -> None:
         self._hangar = hangar
         self._post = post
-        self._watcher = Watcher(hangar)
+        self._watcher = hangar.watcher()
         self._announced: Library | None = None
 
     def start(self) -> None:

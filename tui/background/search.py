@@ -12,12 +12,12 @@ from textual.content import Content
 
 from ...core.errors import HangarError
 from ...core.library.last_view import LastView
-from ...core.library.library import BuiltinView, Library, View, view_name
-from ...core.library.ordering import Order, in_order
-from ...core.model.session import Session
-from ...core.search.finder import Matches, joined
+from ...core.library.library import Library, View, view_name
+from ...core.library.ordering import Order
+from ...core.model.builtin_views import BuiltinView
+from ...core.search.finder import Matches
 from ...core.search.query import Query
-from ...core.search.service import scope
+from ...core.search.service import Search
 from ...core.text.cleaning import counted
 from ...core.workspaces.snapshot import Workspace
 from .latest_job import LatestJob, drawn
@@ -49,10 +49,11 @@ class Filtering:
     """Title matches come at once and content matches join them. Late answers are dropped."""
 
     def __init__(self, browser: Browser) -> None:
-        self._browser, self._finder = browser, browser.hangar.finder
+        self._browser, self._service = browser, browser.hangar.search
         self._titles, self._content, self._snippets = (LatestJob(browser) for _ in range(3))
         self._request: Request | None = None
         self._shown: Request | None = None
+        self._search: Search | None = None
         self.holds_cursor = False
         """Whether the cursor stays on its session. While results arrive, it is on the first."""
 
@@ -76,31 +77,27 @@ class Filtering:
         self._snippets.request(self._fetch_snippets)
 
     async def _match_titles(self, request: Request) -> None:
-        def match() -> tuple[Query, Sequence[Session], Matches]:
-            query = self._finder.parse(request.text)
-            listed = scope(request.library, request.view, query)
-            among = self._finder.narrow(request.library, listed, query)
-            among = among if query.terms else in_order(among, request.order)
-            return query, among, self._finder.by_title(request.library, among, query)
+        def match() -> tuple[Search, Matches]:
+            search = self._service.begin(request.library, request.view, request.text, request.order)
+            return search, search.title_matches()
 
         try:
-            query, among, titles = await asyncio.to_thread(match)
+            search, titles = await asyncio.to_thread(match)
         except HangarError as error:
-            self._show(request, Query(), Matches(), [str(error)])
+            self._show(request, None, Matches(), [str(error)])
             return
+        query = search.query
         is_new_question = self._shown is None or self._shown.question != request.question
         # Showing no rows, or fewer than a moment ago, would only make the list flicker.
         if not query.terms or (titles.sessions and is_new_question):
-            self._show(request, query, titles, is_final=not query.terms)
+            self._show(request, search, titles, is_final=not query.terms)
         if query.terms:
-            self._content.request(partial(self._match_content, request, query, among, titles))
+            self._content.request(partial(self._match_content, request, search))
 
-    async def _match_content(
-        self, request: Request, query: Query, among: Sequence[Session], titles: Matches
-    ) -> None:
+    async def _match_content(self, request: Request, search: Search) -> None:
         def match() -> tuple[Matches, dict[str, str]]:
-            matches = joined(titles, self._finder.by_content(request.library, among, query))
-            return matches, self._finder.snippets(matches.sessions[:rows], matches)
+            matches = search.all_matches()
+            return matches, search.snippets(matches.sessions[:rows], matches)
 
         rows = self._browser.sessions.size.height // 2 + 1
         await drawn(self._browser)  # A search would slow the frame with the title matches.
@@ -109,22 +106,24 @@ class Filtering:
         try:
             matches, snippets = await asyncio.to_thread(match)
         except HangarError as error:
-            matches, snippets = titles, {}
+            matches, snippets = search.title_matches(), {}
             self._browser.warn([error])
-        self._show(request, query, matches, snippets=snippets)
+        self._show(request, search, matches, snippets=snippets)
 
     async def _fetch_snippets(self) -> None:
+        if self._search is None:
+            return
         pane = self._browser.sessions
         matches, wanted = pane.matches, pane.rows_without_snippets()
         with suppress(HangarError):  # The search itself has said so, or the next will.
-            snippets = await asyncio.to_thread(self._finder.snippets, wanted, matches)
+            snippets = await asyncio.to_thread(self._search.snippets, wanted, matches)
             if pane.matches is matches:
                 pane.add_snippets(snippets)
 
     def _show(
         self,
         request: Request,
-        query: Query,
+        search: Search | None,
         matches: Matches,
         why_empty: Sequence[str] = (),
         snippets: dict[str, str] | None = None,
@@ -133,14 +132,15 @@ class Filtering:
         if request is not self._request:
             return
         browser, view = self._browser, request.view
-        self._shown = request
+        self._shown, self._search = request, search
+        query = search.query if search else Query()
         why_empty = why_empty or self._why_empty(request)
         browser.sessions.show(matches, self.holds_cursor, why_empty, bool(query.terms), snippets)
         self.holds_cursor |= is_final and browser.has_refreshed
         name = "Sessions" if view is BuiltinView.ALL else view_name(view)
         order = "" if query.terms else _ORDER_NAMES[request.order]
         browser.sessions.border_title = Content(name + order)
-        total = len(scope(request.library, view, query))
+        total = search.offered if search else len(request.library.listed(view))
         found = f"{len(matches.sessions):,} of {total:,}"
         browser.top_bar.show_count(found if request.text.strip() else counted(total, "session"))
         if is_final:  # Until then, another session may yet come first.

@@ -9,7 +9,8 @@ from rich.style import Style
 from textual.message import Message
 from textual.strip import Strip
 
-from ...core.library.library import BuiltinView, Library, View, view_name
+from ...core.library.library import Library, View, view_name
+from ...core.model.builtin_views import BuiltinView
 from ...core.workspaces.snapshot import Workspace
 from ..themes import Palette
 from ..widgets.cells import column

@@ -30,10 +30,9 @@ def view_subject(browser: Browser, view: View) -> PreviewRequest:
     library = browser.library
 
     def load() -> list[Block]:
-        from ....core.views.overview import overview
         from .overview import overview_blocks
 
-        return overview_blocks(overview(browser.hangar, library, view))
+        return overview_blocks(browser.hangar.overview(library, view))
 
     name = view_name(view)
     return PreviewRequest(f"view {name}", name, "overview", load)

@@ -1,0 +1,99 @@
+"""Keeps the cache and the workspaces true to the agents' history: refreshing and pruning."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Sequence
+from functools import partial
+
+from ..catalog.catalog import Catalog
+from ..catalog.roots import HistoryRoots
+from ..catalog.scan import Scan, Scanner
+from ..errors import Problem, StorageError, cause_of
+from ..model.progress import Progress, RefreshReport, no_progress
+from ..model.session import Session
+from ..sources.copilot import copilot_home
+from ..workspaces.changes import Change
+from ..workspaces.legacy import import_legacy
+from ..workspaces.workspaces import Workspaces
+from .library import was_read_in_full
+from .loader import LibraryLoader
+
+WAIT_SECONDS = 30.0
+"""How long a refresh waits for another process's before it makes do with the catalog as it is."""
+
+
+class Upkeep:
+    def __init__(
+        self,
+        catalog: Catalog,
+        scanner: Scanner,
+        roots: HistoryRoots,
+        workspaces: Workspaces,
+        libraries: LibraryLoader,
+    ) -> None:
+        self._catalog, self._scanner, self._roots = catalog, scanner, roots
+        self._workspaces, self._libraries = workspaces, libraries
+
+    def setup_problems(self) -> list[Problem]:
+        """What is wrong with the config file and the cache folder."""
+        return [*self._roots.problems(), *self._catalog.problems()]
+
+    def refresh(
+        self, progress: Progress = no_progress, wait_seconds: float = WAIT_SECONDS
+    ) -> RefreshReport:
+        return self.refresh_with_scan(progress, wait_seconds)[0]
+
+    def refresh_with_scan(
+        self, progress: Progress, wait_seconds: float
+    ) -> tuple[RefreshReport, Scan]:
+        report, scan = self._catalog.refresh(self._scanner, wait_seconds, progress)
+        report.problems[:0] = self.setup_problems()
+        try:
+            self._import_legacy(report)
+            self._workspaces.follow_history(self._catalog.load()[1])
+        except StorageError as error:
+            if not self._libraries.current().workspaces_error:  # Otherwise that says it already.
+                report.failures.append(str(error))
+        return report, scan
+
+    def rebuild(self, progress: Progress = no_progress) -> RefreshReport:
+        self._catalog.clear(WAIT_SECONDS)
+        return self.refresh(progress)
+
+    def prunable(self, workspace: str | None = None) -> list[Session]:
+        library = self._libraries.current().with_workspaces()
+        return library.missing(None if workspace is None else library.workspace(workspace))
+
+    def prune(self, sessions: Sequence[Session], workspace: str | None = None) -> Change:
+        """Forget missing sessions, after a last look to see that they still are."""
+        scan = self._scanner.scan()
+        gone = [
+            session
+            for session in sessions
+            if not (scan.has_log(session.id) or scan.is_kept(session.id))
+            and was_read_in_full(scan.roots, session.source, session.root)
+        ]
+        change = self._workspaces.forget(gone, workspace)
+        if gone:
+            change.after_undo = partial(self._catalog.restore_titles, gone)
+            change.summary += self._erase_deleted_text()
+        return change
+
+    def _erase_deleted_text(self) -> str:
+        """Returns a sentence for the user if that has to wait."""
+        try:
+            self._catalog.request_erasure()
+            if self.refresh().postponed:
+                return " Another Hangar is indexing, and will take their text out of the cache."
+        except StorageError as error:
+            return f" Their text may still be in the cache: {error}"
+        return ""
+
+    def _import_legacy(self, report: RefreshReport) -> None:
+        path = copilot_home(self._roots.home) / "workspaces.db"
+        try:
+            if notice := import_legacy(path, self._workspaces.database):
+                report.notices.append(notice)
+        except (OSError, sqlite3.Error) as error:
+            report.problems.append(Problem(str(path), f"{cause_of(error)}; not imported"))

@@ -1,0 +1,14 @@
+"""The lists of sessions that Hangar offers beside the user's workspaces."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+
+class BuiltinView(Enum):
+    """Each value is the view's name, which no new workspace may take."""
+
+    ALL = "All"
+    UNASSIGNED = "Unassigned"
+    MISSING = "Missing"
+    HERE = "This folder"
