@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from copilot_hangar import core
-from support.world import SHOP, append, event, lines, put
+from support.world import SHOP, append, event, lines, put, request, snapshot
 
 from .comparing import assert_holds
 from .history import (
@@ -71,6 +71,13 @@ def test_a_call_that_never_ended(world):
     start = event("tool.execution_start", toolCallId="1", toolName="bash", arguments={})
     (call,) = world.show(world.cli(more=lines(start)))["messages"][1]["toolCalls"]
     assert_holds(call, {"isComplete": False, "outcome": "unfinished"})
+
+
+def test_a_skipped_call_in_a_reply_that_is_pending(world):
+    call = {"kind": "toolInvocationSerialized", "toolId": "copilot_readFile", "isConfirmed": False}
+    chat = world.chat(snapshot(request("Why?", response=[call], modelState={"value": 0})))
+    pinned = {"ending": "pending", "toolCalls": [{"isComplete": False, "outcome": "skipped"}]}
+    assert_holds(world.show(chat)["messages"][1], pinned)
 
 
 def test_an_unnamed_session_that_is_open_in_its_agent(world):

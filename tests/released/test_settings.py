@@ -144,3 +144,30 @@ def test_the_app_follows_the_theme(world, terminal, theme, is_light):
     terminal.sees("Checkout")
     reds = re.findall(r"48;2;(\d+);", terminal.tmux("capture-pane", "-p", "-e"))
     assert (median(map(int, reds)) > 127) is is_light
+
+
+def test_the_keys_that_move_copy_and_file_do_so_in_the_app(world, terminal):
+    older = world.cli("Older", "Why so slow?", cwd=None)
+    newer = world.cli("Newer", "Why so late?", at="2026-03-05T10:00:00Z", cwd=None)
+    terminal.start(HANGAR)
+    terminal.sees("Older")
+
+    def copies(text, *keys):
+        terminal.tmux("delete-buffer")
+        terminal.press(*keys)
+        terminal.until(lambda: text in terminal.tmux("show-buffer"))
+
+    def changes(field, value, *keys):
+        terminal.press(*keys)
+        terminal.until(lambda: world.show(older, "--no-refresh").get(field) == value)
+
+    copies(f"/resume {older}", "j", "c")
+    copies(f"/resume {newer}", "k", "c")
+    copies(f"copilot --resume={older}", "G", "C")
+    copies("Why so late?", "g", "H")
+    copies("Why so slow?", "/older", "Enter", "M")
+    changes("note", "Ask Bo", "N", "Ask Bo", "Enter")
+    changes("workspaces", ["Infra"], "a", "Infra", "Enter")
+    changes("workspaces", [], "u")
+    terminal.press("q")
+    terminal.sees("exited 0")
