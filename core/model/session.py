@@ -18,6 +18,7 @@ on disk. Of an `excluded` one, or a sub-agent's, the catalog holds no text or fa
 """
 
 SHORT_ID_LENGTH = 7
+TOPIC_MARK = "~"
 
 
 class Session(Struct, frozen=True, array_like=True, gc=False):
@@ -71,10 +72,17 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     note: str = ""
     is_retitled: bool = False
     """Whether `name` is the one that the user gave it in Hangar."""
+    topic: str = ""
+    """For a session that its agent gave no title: a stand-in that comes from no prompt."""
 
     @property
     def title(self) -> str:
         return self.name or f"(unnamed {self.short_id})"
+
+    @property
+    def display_title(self) -> str:
+        """What people and agents are shown: the title, or else the topic, marked as a stand-in."""
+        return f"{TOPIC_MARK} {self.topic}" if self.topic and not self.name else self.title
 
     @property
     def latest_folder(self) -> str | None:
