@@ -113,6 +113,8 @@ def test_an_older_log_has_a_mid_turn_prompt_only_in_its_queue(session):
     transcript = session(
         user("Go"),
         *(queue("enqueue", "A draft"), queue("popAll", "A draft")),
+        *(queue("enqueue", "<agent-notification>Done</agent-notification>"), queue("remove")),
+        *(queue("enqueue", "/ide"), queue("remove")),
         *(queue("enqueue", "Not orders"), queue("remove")),
         reply("Understood."),
         *(queue("enqueue", "Next"), queue("dequeue"), user("Next")),

@@ -166,6 +166,7 @@ def test_questions_plans_and_todos(session):
         prompt(),
         *function("request_user_input", json.dumps(answers), questions=asked),
         *function("update_plan", "Plan updated", plan=[{"step": "Index", "status": "completed"}]),
+        *function("update_plan", "unsupported call: update_plan", plan=[{"step": "Refused"}]),
         item("Plan", text="# Add an index"),
     )
     assert questions(transcript) == [("Which?", "Replica, in Lisbon")]

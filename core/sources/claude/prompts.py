@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ..parsing.dialogue import Dialogue
 from ..parsing.values import as_dict, as_text, as_time
 from .records import INTERRUPTED, Record, blocks_of, is_typed, slash_command, text_of
 
+_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _MENTIONS = ("file", "directory", "pdf_reference")
 
 
@@ -77,7 +79,8 @@ class Prompts:
                 return
             text = text or self._queue[0]
             self._queue.remove(text)
-            if record.operation == "remove":
+            # A queued slash command is run rather than sent, and then has its own record.
+            if record.operation == "remove" and not _COMMAND.match(text):
                 self._hold(text, as_time(record.timestamp))
                 self._last_unqueued = text
 

@@ -13,7 +13,7 @@ from ..parsing.values import as_dict, as_list, as_text
 
 INTERRUPTED = "[Request interrupted by user"
 _NOT_TYPED = re.compile(
-    r"\s*<(?:(?:local-)?command-\w+|bash-\w+|task-notification|user-prompt-submit-hook)>"
+    r"\s*<(?:(?:local-)?command-\w+|bash-\w+|(?:task|agent)-notification|user-prompt-submit-hook)>"
 )
 
 

@@ -20,6 +20,7 @@ Json = dict[str, Any]
 
 _EXIT_CODE = re.compile(r"Exit code (-?\d{1,9})[ \t]*\n?")
 _NOTIFIED_EXIT_CODE = re.compile(r"exit code (-?\d{1,9})")
+_NOTIFICATION = re.compile(r"<(?:task|agent|bash)-notification>")
 _IN_BACKGROUND = re.compile(r"Command [^\n]{0,120}?background[^\n]{0,40}?ID: (\w+)")
 _REFUSALS = ("The user doesn't want to", "Permission for this tool use was denied")
 _USERS_WORDS = "the user said:\n"
@@ -77,8 +78,10 @@ class Tools:
 
     def notify(self, text: str) -> None:
         """Take the outcomes of background tasks from any notifications in this text."""
-        for notification in text.split("<task-notification>")[1:]:
-            task_id = tagged(notification, "task-id")
+        for notification in _NOTIFICATION.split(text)[1:]:
+            task_id = "".join(
+                tagged(notification, tag) for tag in ("task-id", "agent-id", "shell-id")
+            )
             stated = _NOTIFIED_EXIT_CODE.findall(tagged(notification, "summary"))
             status = notification.partition("<status>")[2].partition("<")[0]
             exit_code = int(stated[-1]) if stated else None

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ...model.detail import Detail
 from ...model.session import SHORT_ID_LENGTH
@@ -14,6 +17,8 @@ from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
 from .files import ARCHIVE, FOLDERS, parent_of, rollouts, thread_names
+
+_RECENT_SECONDS = 7 * 24 * 3600
 
 
 class Codex(Source):
@@ -31,14 +36,10 @@ class Codex(Source):
         if newest:
             root_scan.add_landmark(os.path.join(root_scan.root.path, "session_index.jsonl"))
             names = thread_names(root_scan.root.path)
-            subagents: Counter[str] = Counter()
-            for path in newest.values():
-                if parent := parent_of(path):
-                    subagents[parent] += root_scan.stamp_of(path)
             for session_id, path in newest.items():
                 name = zlib.crc32(names.get(session_id, "").encode("utf-8", "replace"))
-                context = name + subagents[session_id]
-                root_scan.add_file(session_id, StoredKind.LOG, path, context=context)
+                root_scan.add_file(session_id, StoredKind.LOG, path, context=name)
+            _stamp_parents(root_scan.copies)
 
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         from .reader import read_session
@@ -62,3 +63,19 @@ class Codex(Source):
 
     def short_id(self, session_id: str) -> str:
         return session_id[-SHORT_ID_LENGTH:]  # It starts with a time.
+
+
+def _stamp_parents(copies: list[StoredSession]) -> None:
+    """Add each sub-agent's stamp to its parent's.
+
+    Only a file's content tells whose it is, so only the recent files are opened. When an older
+    sub-agent is woken, its parent's own file changes too.
+    """
+    since = min(time.time(), max((copy.modified for copy in copies), default=0)) - _RECENT_SECONDS
+    subagents: Counter[str] = Counter()
+    for copy in copies:
+        if copy.modified > since and (parent := parent_of(copy.path)):
+            subagents[parent] += copy.stamp
+    for place, copy in enumerate(copies):
+        if copy.id in subagents:
+            copies[place] = replace(copy, stamp=hash((copy.stamp, subagents[copy.id])))

@@ -50,8 +50,6 @@ class Tools:
             if patch := _patch_run_as_command(call, arguments):
                 call, arguments = describe_call("apply_patch", patch), patch
             self._dialogue.start_call(call_id, call)
-            if name == "update_plan":
-                self.todos = todos_in(as_dict(arguments).get("plan"))
         self._arguments[call_id] = arguments
 
     def finish(self, call_id: str, output: str) -> None:
@@ -66,6 +64,8 @@ class Tools:
             self._continue_process(call_id, str(as_dict(arguments).get("session_id")), output)
         else:
             self._conclude(call_id, call, output)
+            if call.name == "update_plan" and not _FAILED.match(output):
+                self.todos = todos_in(as_dict(arguments).get("plan"))
             if not call.diff:
                 self._dialogue.add_diff(call_id, partial(diff_of_arguments, call.name, arguments))
 
