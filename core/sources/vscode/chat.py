@@ -19,6 +19,7 @@ from ..parsing.values import as_dict, as_int, as_list, as_text, as_time
 from .mutations import replay, slim_requests
 from .response import Responses
 from .results import result_of
+from .shapes import CHAT, parse_as
 from .uris import path_of
 from .usage import inherited_turns, model_of, usage_of
 
@@ -37,7 +38,7 @@ def read_chat(path: str, detail: Detail, listed_title: str = "") -> Transcript:
         chat = _read_flat_file(damage)
         slim_requests(chat.get("requests"), detail)
     dialogue = Dialogue(detail)
-    if chat and "requests" not in chat:
+    if "requests" not in chat:
         dialogue.skip_unknown("chat without requests")
     requests = [each for each in as_list(chat.get("requests")) if isinstance(each, dict)]
     damage.skipped += len(as_list(chat.get("requests"))) - len(requests)
@@ -157,7 +158,7 @@ def _read_response(
 def _read_flat_file(damage: Damage) -> dict[str, Any]:
     content = read_bytes(damage.path)
     try:
-        chat = parse_document(content, damage)
+        chat = parse_as(CHAT, content, damage)
     except ValueError:
         chat = None
     if isinstance(chat, dict):

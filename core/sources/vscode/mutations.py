@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from ...model.detail import Detail
 from ..parsing.jsonl import Damage, LineReader
 from ..parsing.values import as_dict, as_list
 from .results import read_result
+from .shapes import ANYTHING, CHAT, REQUEST_FIELDS, REQUESTS, RESULT, parse_as
 
 _SNAPSHOT, _SET, _PUSH, _DELETE = range(4)
 _MAX_LOST_REQUESTS = 1000
-_UNUSED_FIELDS = frozenset(
-    ("agent", "contentReferences", "usedContext", "promptTokenDetails", "modeInfo", "followups")
-)
+_NULL = Raw(b"null")
 
 
 class _Mutation(Struct, gc=False):
     kind: int
     k: list[str | int] | None = None
-    v: Any = None
+    v: Raw = _NULL
     i: int | None = None
 
 
@@ -37,32 +36,37 @@ def replay(damage: Damage, detail: Detail) -> dict[str, Any]:
     chat: dict[str, Any] = {"requests": []}
     has_snapshot = False
     for mutation in _READER.read(damage):
-        if mutation.kind == _SNAPSHOT and isinstance(mutation.v, dict) and mutation.v:
-            chat, has_snapshot = mutation.v, True
-            slim_requests(chat.get("requests"), detail)
-            continue
         try:
+            if mutation.kind == _SNAPSHOT:
+                chat, has_snapshot = _snapshot(mutation, detail, damage), True
+                continue
             if damage.skipped or not has_snapshot:
                 if not chat.get("requests"):
                     chat["openingInDoubt"] = True
                 _stand_in_for_lost_requests(chat, mutation.k or [])
-            _apply(chat, mutation, detail)
+            _apply(chat, mutation, detail, damage)
         except (LookupError, TypeError, ValueError, AttributeError):
             damage.skipped += 1
     return chat
 
 
 def slim_requests(requests: Any, detail: Detail) -> None:
-    """Turn each request's `result` into a `Result`, and drop its bulky fields that nobody reads."""
+    """Turn each request's `result` into a `Result`."""
     for request in map(as_dict, as_list(requests)):
         if "result" in request:
             request["result"] = read_result(request["result"], detail)
-        for name in _UNUSED_FIELDS.intersection(request):
-            del request[name]
 
 
-def _apply(chat: dict[str, Any], mutation: _Mutation, detail: Detail) -> None:
-    path, value = mutation.k, mutation.v
+def _snapshot(mutation: _Mutation, detail: Detail, damage: Damage) -> dict[str, Any]:
+    chat = parse_as(CHAT, mutation.v, damage)
+    if not chat or not isinstance(chat, dict):
+        raise ValueError("this would wipe the whole conversation")
+    slim_requests(chat.get("requests"), detail)
+    return chat
+
+
+def _apply(chat: dict[str, Any], mutation: _Mutation, detail: Detail, damage: Damage) -> None:
+    path = mutation.k
     if mutation.kind not in (_SET, _PUSH, _DELETE) or path is None:
         raise ValueError("not a mutation")
     if not path or path[0] == "inputState":  # The unsent draft.
@@ -70,39 +74,46 @@ def _apply(chat: dict[str, Any], mutation: _Mutation, detail: Detail) -> None:
     for step in path:
         if isinstance(step, int) and step < 0:
             raise IndexError("Python would count from the end")
-    if path[0] == "requests":
-        if len(path) == 1:
-            _before_changing_requests(chat, mutation, detail)
-        elif len(path) == 2:
-            slim_requests([value], detail)
-        elif path[2] in _UNUSED_FIELDS:
-            return
-        elif path[2] == "result":
-            value = read_result(value, detail)
+    if path == ["requests"]:
+        value = _new_requests(chat, mutation, detail, damage)
+    elif path[0] != "requests":
+        value = parse_as(ANYTHING, mutation.v, damage)
+    elif len(path) == 2:
+        value = parse_as(ANYTHING, mutation.v, damage)
+        slim_requests([value], detail)
+    elif path[2] == "result":
+        value = read_result(parse_as(RESULT, mutation.v, damage), detail)
+    elif path[2] in REQUEST_FIELDS:
+        value = parse_as(ANYTHING, mutation.v, damage)
+    else:
+        return
     parent: Any = chat
     for step in path[:-1]:
         parent = parent[step]
     if mutation.kind == _PUSH:
-        _push(parent, path[-1], mutation)
+        _push(parent, path[-1], value, mutation.i)
     else:
         parent[path[-1]] = value if mutation.kind == _SET else None
 
 
-def _before_changing_requests(chat: dict[str, Any], mutation: _Mutation, detail: Detail) -> None:
-    if mutation.kind == _SET and not isinstance(mutation.v, list):
+def _new_requests(chat: dict[str, Any], mutation: _Mutation, detail: Detail, damage: Damage) -> Any:
+    requests = parse_as(REQUESTS, mutation.v, damage)
+    if mutation.kind == _SET and not isinstance(requests, list):
         raise TypeError("this would wipe the whole conversation")
-    slim_requests(mutation.v, detail)
+    slim_requests(requests, detail)
     if mutation.kind == _SET or mutation.i == 0:
         chat.setdefault("replacedOpenings", []).extend(as_list(chat.get("requests"))[:1])
+    return requests
 
 
-def _push(parent: Any, name: Any, mutation: _Mutation) -> None:
-    if not (mutation.v is None or isinstance(mutation.v, list)) or (mutation.i or 0) < 0:
+def _push(parent: Any, name: Any, added: Any, kept: int | None) -> None:
+    """Cut an array to the length `kept`, if there is one, and then add to it."""
+    if not (added is None or isinstance(added, list)) or (kept or 0) < 0:
         raise TypeError("not a push")
     items = as_list(parent[name] if isinstance(parent, list) else parent.get(name))
-    if mutation.i is not None:
-        del items[mutation.i :]
-    items.extend(mutation.v or ())
+    if kept is not None:
+        del items[kept:]
+    items.extend(added or ())
     parent[name] = items
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from ...model.detail import Detail
 from ...model.transcript import ToolCall
@@ -119,11 +119,14 @@ def _fill_in(call: RecordedCall, arguments: Any, content: list[Any], detail: Det
         call.output = _text_of(content)
 
 
-def _parsed(arguments: Any) -> Any:
-    if not isinstance(arguments, str):
-        return arguments
+def _parsed(value: Any) -> Any:
+    """The value of JSON that is still text, or None if it does not parse."""
+    if isinstance(value, str):
+        value = value.encode("utf-8", "replace")
+    elif not isinstance(value, Raw):
+        return value
     try:
-        return parse_document(arguments.encode("utf-8", "replace"))
+        return parse_document(bytes(value))
     except ValueError:
         return None
 
@@ -137,7 +140,7 @@ def _text_of(content: list[Any]) -> str:
 
 def _text_of_tree(root: Any) -> str:
     pieces: list[str] = []
-    waiting = [root]
+    waiting = [_parsed(root)]
     while waiting:
         node = as_dict(waiting.pop())
         if text := as_text(node.get("text")):
