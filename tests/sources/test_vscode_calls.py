@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from copilot_hangar.core.model.detail import BRIEF
+from copilot_hangar.core.model.detail import BRIEF, FULL
 from copilot_hangar.core.model.transcript import Speech, Thinking, ToolCall
+from copilot_hangar.core.sources.vscode.chat import read_chat
 from support.vscode import called, calls_of, group, read, result, terminal, tool, uri
-from support.world import lines, request, snapshot
+from support.world import lines, put, request, snapshot
 
 PRICE = "/home/dev/projects/shop/price.py"
 EDITED = "The following files were successfully edited:\n/src/a.py\n"
@@ -222,3 +223,50 @@ def test_what_followed_an_undo_stop_is_left_out(world):
     parts = [group("/a.py"), {"kind": "undoStop", "id": "s"}, group("/b.py")]
     transcript = turn(world, *parts, shouldBeRemovedOnSend={"afterUndoStop": "s"})
     assert [call.files for call in calls_of(transcript)] == [("/a.py",)]
+
+
+def test_an_edit_tool_that_calls_another_is_one_edit(world):
+    parts = [hidden_edit("a", "copilot_insertEdit"), hidden_edit("b", "vscode_editFile_internal")]
+    (call,) = calls_of(turn(world, *parts, group("/a.py")))
+    assert (call.name, call.did_edit) == ("copilot_insertEdit", True)
+
+
+def test_a_command_that_the_user_cancelled_did_not_work(world):
+    ended = result([called("run_in_terminal", "t", {}, "The user cancelled the tool call.")])
+    transcript = turn(world, terminal("t", "make"), result=ended, modelState={"value": 2})
+    assert [call.outcome for call in calls_of(transcript)] == ["unfinished"]
+
+
+def fields_in(value):
+    """Each container and key in some JSON, however deep."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from fields_in(value[key])
+
+
+@pytest.mark.parametrize("wrong", [None, 7, "text", [[]], [{}], {"value": []}])
+def test_no_field_of_the_wrong_type_costs_another_turn(tmp_path, wrong):
+    question = {"id": "q", "title": "Which?", "options": [{"label": "A", "value": "a"}]}
+    parts = [
+        hidden_edit("e"),
+        group("/a.py"),
+        terminal("t", "make", terminalCommandOutput={"text": "ok"}),
+        tool("mcp_x", "m", resultDetails={"output": [{"value": "ok"}]}),
+        tool("todo", "l", toolSpecificData={"kind": "todoList", "todoList": [{"status": "x"}]}),
+        {"kind": "workspaceEdit", "edits": [{"oldResource": uri("/b.py")}]},
+        {"kind": "questionCarousel", "questions": [question], "data": {"q": "a"}},
+        {"kind": "planReview", "content": "Plan", "data": {"action": "Go"}},
+        {"kind": "elicitationSerialized", "title": "Name?", "state": "x", "acceptedResult": {}},
+    ]
+    ended = result(
+        [called("replace_string_in_file", "e", replacement("/a.py"), {"node": {"text": EDITED}})],
+        [called("read_file", "r", {}, UNREADABLE)],
+    )
+    totals = [{"model": "m", "inputTokens": 1}]
+    first = request("Go", response=parts, result=ended, modelTotals=totals, copilotCredits=1)
+    for container, key in list(fields_in(first)):
+        right, container[key] = container[key], wrong
+        log = put(tmp_path / "chat.jsonl", snapshot(first, request("Next")))
+        assert read_chat(str(log), FULL).prompts[-1] == "Next"
+        container[key] = right

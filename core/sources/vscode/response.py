@@ -21,6 +21,8 @@ from .work import Work
 _BARE_FENCE = re.compile(r"\s*`{3,}\w*\s*")
 _PULL_REQUEST_NUMBER = re.compile(r"(?:^#|/pull/|\"pullRequestNumber\":)(\d{1,9})")
 _CALL_KINDS = ("toolInvocationSerialized", "toolInvocation")
+_INNER_EDIT_TOOL = "vscode_editFile_internal"
+"""Copilot's own edit tool calls this one, and both get a part."""
 _NOTICE_KINDS = ("warning", "info", "systemNotification", "hook", "pullRequest")
 _IGNORED_KINDS = frozenset(
     # Bookkeeping.
@@ -96,7 +98,7 @@ class Responses:
                 if parts and _is_fence(parts[-1]):
                     parts.pop()
                 break
-            elif kind not in _IGNORED_KINDS:
+            elif kind not in _IGNORED_KINDS and part.get("toolId") != _INNER_EDIT_TOOL:
                 part["kind"] = kind
                 parts.append(part)
                 has_changes = has_changes or kind in CHANGE_KINDS

@@ -17,6 +17,7 @@ from ..parsing.tool_calls import describe_call
 from ..parsing.values import as_dict, as_int, as_list, as_text
 
 _ERROR = "ERROR while calling tool"
+_CANCELLED = "The user cancelled the tool call."
 _EDIT_ERRORS = (_ERROR, "String replacement failed", "Applying patch failed")
 _EDIT_SUCCESSES = ("were successfully edited", "was applied successfully")
 _EDITING_TOOLS = frozenset(
@@ -99,6 +100,9 @@ def _recorded_calls(metadata: dict[str, Any], detail: Detail) -> list[RecordedCa
 
 def _fill_in(call: RecordedCall, arguments: Any, content: list[Any], detail: Detail) -> None:
     """Keep as much of a call's arguments and output as will be used."""
+    opening = as_text(as_dict(content[0]).get("value")) if content else ""
+    if opening == _CANCELLED:
+        content = []
     if call.name in _EDITING_TOOLS:
         fields = _parsed(arguments)
         call.described = describe_call(call.name, fields)
@@ -108,7 +112,7 @@ def _fill_in(call: RecordedCall, arguments: Any, content: list[Any], detail: Det
             call.succeeded = True
         elif call.output.startswith(_EDIT_ERRORS):
             call.succeeded = False
-    elif content and as_text(as_dict(content[0]).get("value")).startswith(_ERROR):
+    elif opening.startswith(_ERROR):
         call.described = describe_call(call.name, _parsed(arguments))
         call.output, call.succeeded = _text_of(content), False
     elif call.name in _TOOLS_READ_WHOLE:

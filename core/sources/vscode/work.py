@@ -66,7 +66,10 @@ class Work:
         else:
             # A failed edit has no mark of its own. All that shows it is that no change follows.
             is_hidden = edit.part.get("presentation") == "hidden"
-            failed = is_hidden or bool(record and record.described and record.output)
+            if record and record.output:
+                failed = record.described is not None  # Its success would have been recognised.
+            else:
+                failed = is_hidden and edit.call.name.startswith("copilot_")
         self._dialogue.finish_call(call_id, edit.output, failed=failed)
         if not failed:
             self._dialogue.add_diff(call_id, lambda: edit_diff(edit))
