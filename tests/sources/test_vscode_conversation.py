@@ -182,7 +182,7 @@ def test_parts_of_an_unknown_kind_are_counted(world):
 @pytest.mark.parametrize("sample", ["vscode-1.139", "vscode-1.139-lost"])
 def test_real_chats_have_nothing_unknown(world, sample):
     world.add_sample(sample)
-    assert scanned(world).unread == []
+    assert scanned(world.home).unread == []
     assert {each for chat in world.ids("--all") for each in read(chat).unread_records} == set()
 
 
@@ -191,5 +191,5 @@ def test_files_of_an_unknown_kind_are_reported(world):
     folder = world.user / "workspaceStorage/a1/chatSessions"
     for name in ("a.cbor", "b.cbor", ".DS_Store", "c.jsonl.vsctmp"):
         put(folder / name, "x")
-    (problem,) = scanned(world).unread
+    (problem,) = scanned(world.home).unread
     assert (problem.path, problem.cause) == (str(folder), "2 files of an unknown kind")

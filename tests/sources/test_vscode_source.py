@@ -3,7 +3,6 @@ import json
 import pytest
 
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.resume import commands as resume
 from support.world import lines, put, request, snapshot
 
 CHAT = snapshot(request("Why?"), customTitle="Slow cart")
@@ -13,7 +12,7 @@ CHAT_URI = "vscode-chat-session%3A%2F%2Flocal%2FY2hhdC0x"
 def pointer(session_id):
     hangar = Hangar()
     hangar.refresh()
-    return resume.pointer(hangar, hangar.library().find(session_id))
+    return hangar.resumer.clipboard_text(hangar.library().find(session_id))
 
 
 @pytest.mark.parametrize("edition", ["Code", "Code - Insiders", "VSCodium"])

@@ -1,9 +1,9 @@
 """Parts and results in the shapes that VS Code writes, and ways to read a chat whole."""
 
 import json
+from pathlib import Path
 
 from copilot_hangar.core.catalog.best_copy import read_best
-from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.model.detail import FULL
 from copilot_hangar.core.sources.base import Root, RootScan
 from copilot_hangar.core.sources.registry import SOURCES
@@ -11,13 +11,14 @@ from copilot_hangar.core.system.sqlite import Databases
 
 
 def read(id_prefix, detail=FULL):
-    (copies,) = (each for id, each in Hangar().scan().copies.items() if id.startswith(id_prefix))
+    root_scan = scanned(Path.home())
+    copies = [copy for copy in root_scan.copies if copy.id.startswith(id_prefix)]
     with Databases() as databases:
         return read_best(copies, databases, detail).transcript
 
 
-def scanned(world):
-    root_scan = RootScan(Root("vscode", str(world.user)))
+def scanned(home):
+    root_scan = RootScan(Root("vscode", str(home / ".config/Code/User")))
     SOURCES["vscode"].scan(root_scan)
     return root_scan
 
