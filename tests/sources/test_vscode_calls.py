@@ -53,7 +53,7 @@ def test_a_real_reply_is_in_order_with_each_calls_output(world):
         "def total(crates, price):\n    return crates + price",
         "",
     )
-    assert check.output.startswith("FAILED: expected 12, got 7")
+    assert check.output == "FAILED: expected 12, got 7"
     assert "-    return crates + price\n+    return crates * price\n" in edit.diff
 
 
@@ -211,6 +211,12 @@ def test_a_background_command_ends_when_its_terminal_says_so(world):
     (ended,) = calls_of(read(world.chat(snapshot(started, request(note, isSystemInitiated=True)))))
     assert running.outcome == "unfinished"
     assert (ended.outcome, ended.exit_code, ended.output) == ("failed", 2, "boom")
+
+
+def test_a_saved_screen_reads_as_its_text(world):
+    screen = {"text": "\x1b[32mok\x1b[0m\x1b[3Ca.py\r\nok\x1b[?2004h"}
+    (call,) = calls_of(turn(world, terminal("t", "make", terminalCommandOutput=screen)))
+    assert call.output == "ok   a.py\nok"
 
 
 def test_an_image_is_not_output(world):

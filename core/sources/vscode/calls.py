@@ -17,6 +17,8 @@ from .results import RecordedCall
 _EDITING_TOOL = re.compile(r"replace|edit|create_?file|patch", re.IGNORECASE)
 _EXIT_NOTE = re.compile(r"^Command exited with code (\d{1,5})\s*\Z", re.MULTILINE)
 _EXIT_NOTE_LENGTH = 60
+_BLANK_CELLS = re.compile(r"\x1b\[(\d{1,3})C")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;:?]{0,64}[A-Za-z]")
 _DENIED, _SKIPPED = 0, 5
 _NAMES_FOR_THE_MODEL = {
     "copilot_insertEdit": "insert_edit_into_file",
@@ -71,7 +73,7 @@ class Invocation:
     def output(self) -> str:
         recorded = self.record.output if self.record else ""
         if isinstance(terminal := self.specific.get("terminalCommandOutput"), dict):
-            printed = as_text(terminal.get("text"))
+            printed = _screen_text(as_text(terminal.get("text")))
             if terminal.get("truncated"):
                 return max(printed, recorded, key=len)
             return printed or recorded
@@ -144,6 +146,14 @@ def _pair_in_order(
 
 def _plain_name(name: str) -> str:
     return name.removeprefix("copilot_").replace("_", "").lower()
+
+
+def _screen_text(saved: str) -> str:
+    """The text of a saved terminal screen, which moves the cursor over blank cells."""
+    if "\x1b" in saved:
+        saved = _BLANK_CELLS.sub(lambda move: " " * int(move[1]), saved)
+        saved = _TERMINAL_CODE.sub("", saved)
+    return saved.replace("\r\n", "\n")
 
 
 def _is_text(item: dict[str, Any]) -> bool:
