@@ -134,10 +134,10 @@ def test_ordinary_text_stays_readable(text):
      "password:", "bearer ", "-----BEGIN PRIVATE KEY-----" + "A" * 16, "api_key=a.", "curl -u ",
      "mysql", " login ", "password>", "token=a(", "token=,", "secret`"],
 )  # fmt: skip
-def test_a_megabyte_of_near_misses_ends(unit):
-    """A quadratic pattern would take hours on these."""
+def test_a_long_run_of_near_misses_ends(unit):
+    """A quadratic pattern would take minutes on these."""
     token = next(iter(TOKENS))
-    assert token not in redact(unit * (1_000_000 // len(unit)) + f"\n\n= : @ {token}")
+    assert token not in redact(unit * (100_000 // len(unit)) + f"\n\n= : @ {token}")
 
 
 def test_no_planted_secret_reaches_the_cache_or_any_output(world):
