@@ -158,6 +158,7 @@ def test_a_rewound_turn_is_hidden_but_was_paid_for(session):
 
 def test_usage_that_was_not_recorded_is_unknown(session):
     assert spent(session(user("One?"), reply("1"))) is None
+    assert spent(session(user("One?"), costing("n/a", "n/a", "a"))) is None
 
 
 @pytest.mark.parametrize("mark", [{"forkedFrom": {"sessionId": "old"}}, {"sessionId": "old"}])

@@ -129,6 +129,11 @@ def test_a_version_2_fork_names_its_parent_and_counts_its_own_usage(world, datab
     assert (transcript.origin, spent(transcript)) == ("ses_old", (15, 3))
 
 
+def test_an_unknown_part_is_counted(world, database):
+    write_1(database, {"type": "hologram"}, {"type": "step-start"})
+    assert read(world, ID).unread_records == (("part/hologram", 1),)
+
+
 def test_zeros_for_tokens_mean_unknown(world, database):
     write_2(database, user(), reply(text("Done."), tokens={"input": 0, "output": 0}))
     assert spent(read(world, ID)) is None

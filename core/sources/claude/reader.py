@@ -163,7 +163,7 @@ class _Replay:
         """Each block of a reply is a line of its own, which states the reply's usage so far."""
         message = as_dict(record.message)
         usage, model = as_dict(message.get("usage")), as_text(message.get("model"))
-        if not usage or model == _NO_MODEL:
+        if as_int(usage.get("output_tokens")) is None or model == _NO_MODEL:
             return
         reply_id = as_text(message.get("id")) or as_text(record.uuid)
         read_before, written_before = self._counted.get(reply_id, (0, 0))

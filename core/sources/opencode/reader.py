@@ -24,9 +24,16 @@ _USERS_COMMAND = "The following tool was executed by the user"
 # Settings, text for the model, and the user's own shell commands. A damaged row has no type.
 _IGNORED_MESSAGES = ("agent-switched", "model-switched", "shell", "skill", "system", "")
 _IGNORED_PARTS = (
-    *("agent", "compaction", "file", "patch", "retry", "snapshot"),
-    *("step-finish", "step-start", "subtask", ""),
+    "agent",
+    "compaction",
+    "patch",
+    "retry",
+    "snapshot",
+    "step-finish",
+    "step-start",
+    "",
 )
+_READ_PARTS = ("file", "reasoning", "subtask", "text", "tool")
 
 
 def read_session(
@@ -76,6 +83,9 @@ class _Replay:
 
     def _add(self, message: StoredMessage, at: float | None) -> None:
         fields = message.fields
+        for part in message.parts:
+            if (kind := as_text(part.get("type"))) not in _READ_PARTS + _IGNORED_PARTS:
+                self._dialogue.skip_unknown(f"part/{kind}")
         if message.type == "user":
             self._add_prompt(message, at)
         elif message.type == "assistant" and fields.get("summary") is True:
@@ -125,8 +135,6 @@ class _Replay:
                 self._dialogue.think(as_text(part.get("text")))
             elif kind == "tool":
                 self._add_subagent(*self._tools.add(part))
-            elif kind not in _IGNORED_PARTS:
-                self._dialogue.skip_unknown(f"part/{kind}")
         self._add_error(message.fields)
 
     def _add_error(self, fields: Json) -> None:
