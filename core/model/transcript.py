@@ -170,6 +170,8 @@ class Transcript(Struct, frozen=True, omit_defaults=True):
     """The editor window to look in, when there is no link."""
     origin: str | None = None
     """The id of the session in which its first turn was said: its own, or a fork's parent."""
+    rewound_at: float | None = None
+    """When the user last undid turns, if the log says so and those turns are gone from it."""
     is_subagent: bool = False
     """Then it is shown inside its parent, and not listed."""
     problems: tuple[Problem, ...] = ()

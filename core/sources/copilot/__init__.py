@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from ...model.detail import Detail
 from ...model.session import Session
 from ...model.transcript import Transcript
 from ...system.sqlite import Databases
+from ...text.cleaning import counted
 from ..base import (
     ClipboardText,
     Home,
@@ -27,9 +29,13 @@ from ..base import (
 )
 from ..parsing.titles import real_title
 from . import store
-from .events import read_events
+from .earliest import session_id_of
+from .events import read_earliest_file, read_events
+from .folder import SessionFolder
 from .locks import is_held
 from .metadata import Metadata, read_metadata
+
+_MAYBE_A_LOG = re.compile(r"events\b|.*\.jsonl\b")
 
 
 def copilot_home(home: Home) -> Path:
@@ -51,55 +57,54 @@ class CopilotCli(Source):
     resume_command = ("copilot", "--resume={id}")
 
     def roots(self, home: Home) -> Iterable[Path]:
-        return [copilot_home(home)]
+        local_data = home.folder("LOCALAPPDATA", "AppData/Local")
+        return [copilot_home(home), local_data / "Microsoft" / "VisualStudio" / "CopilotCli"]
 
     def usual_roots(self, home: Home) -> Iterable[Path]:
-        return self.roots(home)
+        return [copilot_home(home)]
 
     def scan(self, root_scan: RootScan) -> None:
-        logs = os.path.join(root_scan.root.path, "session-state")
-        names = root_scan.names_in(logs)
-        for name in names or ():
-            if name.startswith("."):
-                continue
-            if name.endswith(".jsonl"):
-                root_scan.add_file(
-                    name[: -len(".jsonl")], StoredKind.OLDER_LOG, f"{logs}{os.sep}{name}"
-                )
-                continue
-            folder, found = f"{logs}{os.sep}{name}{os.sep}", len(root_scan.copies)
-            root_scan.add_file(name, StoredKind.LOG, f"{folder}events.jsonl")
-            root_scan.add_file(name, StoredKind.METADATA, f"{folder}workspace.yaml")
-            if len(root_scan.copies) == found:  # It may be only an instant old.
-                root_scan.add_landmark(folder)
+        has_logs = _scan_logs(root_scan, os.path.join(root_scan.root.path, "session-state"))
+        _scan_earliest(root_scan, os.path.join(root_scan.root.path, "history-session-state"))
         store_path = os.path.join(root_scan.root.path, "session-store.db")
-        store.scan(root_scan, store_path, orphaned=names is not None)
+        store.scan(root_scan, store_path, orphaned=has_logs)
 
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
-        return read_events(copy.path, detail) if copy.is_log else Transcript()
+        if not copy.is_log:
+            return Transcript()
+        if copy.path.endswith(".json"):
+            return read_earliest_file(copy.path, detail)
+        folder = SessionFolder(os.path.dirname(copy.path)) if copy.kind is StoredKind.LOG else None
+        return read_events(copy.path, detail, copy.id, folder)
 
     def annotate(
         self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases
     ) -> Transcript:
-        metadata, stored = Metadata(), Transcript()
+        metadata, stored, undone = Metadata(), Transcript(), []
+        folder = None
         for copy in copies:
+            if copy.kind in (StoredKind.LOG, StoredKind.METADATA):
+                folder = SessionFolder(os.path.dirname(copy.path))
             try:
                 if copy.kind is StoredKind.METADATA:
                     metadata = read_metadata(copy.path)
                 elif copy.kind is StoredKind.STORE:
                     stored = store.read_facts(databases[copy.path], copy.id)
+                    if (metadata.name or metadata.facts.title) and not metadata.user_named:
+                        undone = store.read_prompts(databases[copy.path], copy.id)
             except (OSError, ValueError, sqlite3.Error) as error:
                 problem = Problem(copy.path, cause_of(error))
                 transcript = replace(transcript, problems=(*transcript.problems, problem))
-        title = metadata.name if metadata.user_named else None
-        # Without the first prompt to compare with, any other name could be an echo of it.
-        starts_with_prompt = transcript.messages and transcript.messages[0].role == "user"
-        if not title and transcript.prompts and (starts_with_prompt or not transcript.problems):
-            title = real_title([metadata.name, metadata.facts.title, stored.title], transcript)
+        title = _title(transcript, metadata, stored.title, undone)
         # The store comes first, since older releases overwrite the YAML's folder on resuming.
-        return replace(store.fill_blanks(transcript, stored, metadata.facts), title=title)
+        transcript = replace(store.fill_blanks(transcript, stored, metadata.facts), title=title)
+        # Undoing a turn takes a later `/cwd` out of the log, but the session stays where it is.
+        now, known = metadata.facts.folder, (transcript.folder, *transcript.later_folders)
+        if transcript.rewound_at and now and now != known[-1]:
+            transcript = replace(transcript, later_folders=(*transcript.later_folders, now))
+        return folder.add_files_to(transcript) if folder else transcript
 
     def is_live(self, root: str, session_id: str) -> bool:
         return is_held(os.path.join(root, "session-state", session_id))
@@ -119,3 +124,65 @@ class CopilotCli(Source):
     def clipboard_text(self, session: Session) -> ClipboardText:
         advice = "Paste it into Copilot CLI."
         return ClipboardText(f"/resume {session.id}", "/resume", "the command", advice)
+
+
+def _scan_logs(root_scan: RootScan, logs: str) -> bool:
+    """Report what is in `session-state`, and return whether that folder exists."""
+    names = root_scan.names_in(logs)
+    unknown = 0
+    for name in names or ():
+        if name.startswith("."):
+            continue
+        path, found = f"{logs}{os.sep}{name}", len(root_scan.copies)
+        if name.endswith(".jsonl"):
+            root_scan.add_file(name.removesuffix(".jsonl"), StoredKind.OLDER_LOG, path)
+            continue
+        root_scan.add_file(name, StoredKind.LOG, f"{path}{os.sep}events.jsonl")
+        if len(root_scan.copies) == found:
+            unknown += _count_unknown_logs(path)
+        root_scan.add_file(name, StoredKind.METADATA, f"{path}{os.sep}workspace.yaml")
+        if len(root_scan.copies) == found:  # It may be only an instant old.
+            root_scan.add_landmark(path + os.sep)
+    _report_unknown(root_scan, logs, unknown)
+    return names is not None
+
+
+def _count_unknown_logs(path: str) -> int:
+    """How many files look like a log, in an entry of `session-state` that has no `events.jsonl`."""
+    try:
+        names = os.listdir(path)
+    except NotADirectoryError:
+        return 1 if ".json" in os.path.basename(path) else 0
+    except OSError:
+        return 0
+    logs = filter(_MAYBE_A_LOG.match, names)
+    return sum(1 for name in logs if name != "events.jsonl" and ".backup" not in name)
+
+
+def _scan_earliest(root_scan: RootScan, folder: str) -> None:
+    unknown = 0
+    for name in root_scan.names_in(folder) or ():
+        if session_id := session_id_of(name):
+            root_scan.add_file(session_id, StoredKind.OLDER_LOG, os.path.join(folder, name))
+        elif not name.startswith("."):
+            unknown += 1
+    _report_unknown(root_scan, folder, unknown)
+
+
+def _report_unknown(root_scan: RootScan, folder: str, count: int) -> None:
+    if count:
+        root_scan.unread.append(Problem(folder, f"{counted(count, 'file')} of an unknown kind"))
+
+
+def _title(
+    transcript: Transcript, metadata: Metadata, summary: str | None, undone: Sequence[str]
+) -> str | None:
+    if metadata.user_named and metadata.name:
+        return metadata.name
+    first_prompt = next((each for each in transcript.messages if each.role == "user"), None)
+    # Without the first prompt to compare with, any other name could be an echo of it.
+    if first_prompt is None or (transcript.problems and transcript.messages[0] is not first_prompt):
+        return None
+    if transcript.rewound_at and not undone and transcript.rewound_at < (first_prompt.at or 0):
+        return None
+    return real_title([metadata.name, metadata.facts.title, summary], transcript, undone)

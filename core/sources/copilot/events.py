@@ -6,194 +6,259 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
-
 from ...model.detail import Detail
-from ...model.transcript import Checkpoint, Transcript, Usage
+from ...model.transcript import Checkpoint, Transcript
 from ..parsing.dialogue import Dialogue
 from ..parsing.injected import typed_text
 from ..parsing.jsonl import Damage, LineReader
-from ..parsing.tool_calls import describe_call, is_delegation
-from ..parsing.values import as_dict, as_int, as_list, as_text, as_time
+from ..parsing.values import as_dict, as_list, as_text, as_time
+from .calls import Calls
+from .checkpoints import parse_checkpoint
+from .earliest import events_of, read_saved
+from .folder import SessionFolder
+from .schema import Event, is_ignored
+from .usage import Meter, payer_of
+
+_READER = LineReader(Event)
+_FORKED_FROM = re.compile(r'Forked from (?:"(?:[^"\\]|\\.)*" \()?([\w-]+)')
+_ATTACHMENT_NAMES = ("path", "filePath", "url", "displayName", "title")
 
 
-class _Result(Struct, gc=False):
-    content: Any = None
-
-
-class _Data(Struct, rename="camel", gc=False):
-    """The fields that matter, of every event type. The decoder skips the rest unread."""
-
-    content: Any = None
-    source: Any = None
-    reasoning_text: Any = None
-    model: Any = None
-    selected_model: Any = None
-    new_model: Any = None
-    start_time: Any = None
-    context: Any = None
-    tool_requests: Any = None
-    tool_call_id: Any = None
-    parent_tool_call_id: Any = None
-    tool_name: Any = None
-    arguments: Any = None
-    success: Any = None
-    result: _Result | str | None = None
-    error: Any = None
-    message: Any = None
-    shell_execution: Any = None
-    file_edits: Any = None
-    summary_content: Any = None
-    usage: Any = None
-    model_metrics: Any = None
-
-
-class _Event(Struct, rename="camel", gc=False):
-    type: str
-    data: _Data
-    timestamp: Any = None
-    agent_id: Any = None
-
-
-_READER = LineReader(_Event)
-_EXIT_CODE = re.compile(r"<[^<>]{0,40}with exit code (-?\d{1,9})>\s*$")
-_EXIT_CODE_ROOM = 80
-_SECTION_TAG = re.compile(r"</?[a-z_]{1,30}>\n?")
-
-
-def read_events(path: str, detail: Detail) -> Transcript:
-    replay = _Replay(Damage(path), detail)
+def read_events(
+    path: str, detail: Detail, session_id: str = "", folder: SessionFolder | None = None
+) -> Transcript:
+    replay = Replay(Damage(path), detail, session_id, folder)
     for event in _READER.read(replay.damage):
-        if handle := _HANDLERS.get(event.type):
-            handle(replay, event)
+        replay.take(event)
     return replay.transcript()
 
 
-class _Replay:
-    def __init__(self, damage: Damage, detail: Detail) -> None:
+def read_earliest_file(path: str, detail: Detail) -> Transcript:
+    replay = Replay(Damage(path), detail)
+    for event in events_of(read_saved(replay.damage)):
+        replay.take(event)
+    return replay.transcript()
+
+
+class Replay:
+    """Builds a transcript from events, one at a time. It can go on after giving one."""
+
+    def __init__(
+        self,
+        damage: Damage,
+        detail: Detail,
+        session_id: str = "",
+        folder: SessionFolder | None = None,
+    ) -> None:
         self.damage = damage
+        self._session_id = session_id
+        self._folder = folder
         self._dialogue = Dialogue(detail)
+        self._calls = Calls(self._dialogue)
+        self._meter = Meter()
         self._context: dict[str, Any] = {}
+        self._later_folders: list[str] = []
+        self._origin: str | None = None
         self._started_at: float | None = None
+        self._first_prompt_at: float | None = None
         self._last_message_at: float | None = None
         self._last_timestamp: Any = None
+        self._rewound_at: float | None = None
         self._answering_model = ""
         self._chosen_model = ""
+        self._last_answer = ""
+        self._last_thought = ""
         self._checkpoints: list[Checkpoint] = []
-        self._usage_per_call: list[dict[str, Any]] = []
-        self._usage_per_run: list[dict[str, Any]] = []
+
+    def take(self, event: Event) -> None:
+        if handle := _HANDLERS.get(event.type):
+            handle(self, event)
+        elif not is_ignored(event.type):
+            self._dialogue.skip_unknown(event.type)
 
     def transcript(self) -> Transcript:
-        # Releases that record each call also repeat running totals at every shutdown.
-        usage = self._usage_per_call or self._usage_per_run
-        for each in usage:
-            tokens = as_int(each.get("inputTokens")), as_int(each.get("outputTokens"))
-            self._dialogue.spend(Usage(*tokens))
         return self._dialogue.transcript(
             folder=as_text(self._context.get("cwd")) or None,
+            later_folders=tuple(self._later_folders),
             repository=as_text(self._context.get("repository")) or None,
             branch=as_text(self._context.get("branch")) or None,
             model=self._answering_model or self._chosen_model or None,
             created_at=self._started_at,
             updated_at=as_time(self._last_timestamp) or self._last_message_at,
             checkpoints=tuple(self._checkpoints),
+            plan=self._calls.plan,
+            todos=self._calls.todos,
+            origin=self._origin,
+            rewound_at=self._rewound_at,
             problems=self.damage.problems(),
         )
 
-    def started(self, event: _Event) -> None:
-        self._context = self._context or as_dict(event.data.context)
-        self._started_at = self._started_at or as_time(event.data.start_time or event.timestamp)
-        self._chosen_model = as_text(event.data.selected_model)
+    # The session
 
-    def model_changed(self, event: _Event) -> None:
+    def _started(self, event: Event) -> None:
+        data = event.data
+        self._session_id = self._session_id or as_text(data.session_id)
+        self._context = self._context or as_dict(data.context)
+        self._started_at = self._started_at or as_time(data.start_time or event.timestamp)
+        self._chosen_model = as_text(data.selected_model)
+
+    def _resumed(self, event: Event) -> None:
+        self._meter.start_run()
+        self._calls.abandon()
+        # Older releases resume wherever they are launched. That is a visit, and not a move.
+        home = self._current_folder()
+        self._move_to(as_text(as_dict(event.data.context).get("cwd")) if home else "")
+        self._move_to(home)
+
+    def _moved(self, event: Event) -> None:
+        if not event.agent_id:
+            self._move_to(as_text(event.data.cwd))
+
+    def _imported(self, event: Event) -> None:
+        for each in events_of(as_dict(event.data.legacy_session)):
+            self.take(each)
+
+    def _handed_over(self, event: Event) -> None:
+        self._dialogue.notice(as_text(event.data.summary))
+
+    def _informed(self, event: Event) -> None:
+        data = event.data
+        if data.info_type == "rewind":
+            self._rewound_at = as_time(event.timestamp) or self._last_message_at
+        elif data.info_type == "fork" and (fork := _FORKED_FROM.match(as_text(data.message))):
+            self._origin = self._origin or fork[1]
+            self._dialogue.forget_usage()
+
+    def _model_changed(self, event: Event) -> None:
         if not event.agent_id:
             self._chosen_model = as_text(event.data.new_model) or self._chosen_model
 
-    def prompted(self, event: _Event) -> None:
-        data = event.data
-        if event.agent_id or data.parent_tool_call_id or data.source not in (None, "user"):
-            return
-        if prompt := typed_text(self._text(data.content)):
-            self._dialogue.prompt(prompt, self._time_of_message(event))
+    def _compacted(self, event: Event) -> None:
+        summary = as_text(event.data.summary_content)
+        if summary and event.data.success is not False and not event.agent_id:
+            self._checkpoints.append(parse_checkpoint(summary))
 
-    def answered(self, event: _Event) -> None:
+    # The conversation
+
+    def _prompted(self, event: Event) -> None:
         data = event.data
-        if not (event.agent_id or data.parent_tool_call_id):
+        if event.is_subagents or data.source not in (None, "user"):
+            return
+        prompt = typed_text(self._text(data.content))
+        attachments = _attachment_names(data.attachments) if data.attachments else []
+        if prompt or attachments:
+            at = self._time_of_message(event)
+            self._first_prompt_at = self._first_prompt_at or at
+            self._last_answer = self._last_thought = ""
+            prompt = self._folder.with_pastes(prompt) if self._folder else prompt
+            self._dialogue.prompt(prompt, at, attachments)
+
+    def _answered(self, event: Event) -> None:
+        data = event.data
+        self._meter.note_answer()
+        if event.is_subagents:
+            self._calls.subagent_said(as_text(data.content), event)
+        else:
             self._answering_model = as_text(data.model) or self._answering_model
             self._last_timestamp = event.timestamp or self._last_timestamp
             if data.reasoning_text:
-                self._dialogue.think(self._text(data.reasoning_text))
+                self._think(self._text(data.reasoning_text))
             if data.content:
-                self._dialogue.answer(self._text(data.content), self._time_of_message(event))
+                self._say(self._text(data.content), event)
         for request in map(as_dict, as_list(data.tool_requests)):
-            self._add_call(
-                request.get("toolCallId"), request.get("name"), request.get("arguments"), data
-            )
+            call_id, name = as_text(request.get("toolCallId")), as_text(request.get("name"))
+            self._calls.announce(call_id, name, request.get("arguments"), event)
 
-    def call_started(self, event: _Event) -> None:
-        data = event.data
-        self._add_call(data.tool_call_id, data.tool_name, data.arguments, data)
+    def _reasoned(self, event: Event) -> None:
+        if not event.is_subagents:
+            self._think(as_text(event.data.content))
 
-    def call_finished(self, event: _Event) -> None:
-        data, call_id = event.data, as_text(event.data.tool_call_id)
-        call = self._dialogue.call(call_id)
-        if call is None:
-            return
-        output = as_text(data.result.content if isinstance(data.result, _Result) else data.result)
-        exit_code = None
-        if data.shell_execution:
-            exit_code = as_int(as_dict(data.shell_execution).get("exitCode"))
-        if call.command and (stated := _EXIT_CODE.search(output[-_EXIT_CODE_ROOM:])):
-            exit_code = int(stated[1]) if exit_code is None else exit_code
-            output = output[: -len(stated[0])]
-        error = as_text(as_dict(data.error).get("message")) if data.error else ""
-        self._dialogue.finish_call(call_id, error or output, exit_code, data.success is False)
-        if is_delegation(call) and data.success is not False:
-            self._dialogue.update_call(call_id, answer=output)
-        if data.file_edits and (edits := as_list(data.file_edits)):
-            paths = filter(None, (as_text(as_dict(edit).get("path")) for edit in edits))
-            self._dialogue.update_call(call_id, files=tuple(paths), edits=True)
+    def _task_completed(self, event: Event) -> None:
+        self._conclude(as_text(event.data.summary), event)
 
-    def compacted(self, event: _Event) -> None:
-        summary = as_text(event.data.summary_content)
-        if summary and event.data.success is not False and not event.agent_id:
-            title, summary = _take_section(summary, "checkpoint_title")
-            next_steps, summary = _take_section(summary, "next_steps")
-            summary = _SECTION_TAG.sub("", summary).strip()
-            self._checkpoints.append(Checkpoint(title, summary, next_steps))
-
-    def used_tokens(self, event: _Event) -> None:
-        usage = as_dict(event.data.usage)
-        self._usage_per_call.append({k: usage.get(k) for k in ("inputTokens", "outputTokens")})
-
-    def shut_down(self, event: _Event) -> None:
-        for model, metrics in as_dict(event.data.model_metrics).items():
-            self._usage_per_run.append(as_dict(as_dict(metrics).get("usage")))
-            self._chosen_model = self._chosen_model or model
-
-    def failed(self, event: _Event) -> None:
+    def _failed(self, event: Event) -> None:
         if not event.agent_id and self._last_message_at:
             self._dialogue.end("failed", as_text(event.data.message))
 
-    def aborted(self, event: _Event) -> None:
+    def _aborted(self, event: Event) -> None:
         if not event.agent_id and self._last_message_at:
             self._dialogue.end("cancelled")
 
-    def _add_call(self, call_id: Any, name: Any, arguments: Any, data: _Data) -> None:
-        """A call is announced twice, by the model's request and by its start."""
-        call_id = as_text(call_id)
-        known = self._dialogue.call(call_id)
-        if not (known and call_id and known.outcome == "unfinished") and as_text(name):
-            call = describe_call(name, arguments)
-            self._dialogue.start_call(call_id, call, as_text(data.parent_tool_call_id))
+    def _call_started(self, event: Event) -> None:
+        data = event.data
+        call_id, name = as_text(data.tool_call_id), as_text(data.tool_name)
+        self._calls.announce(call_id, name, data.arguments, event)
+
+    def _call_returned(self, event: Event) -> None:
+        call_id = as_text(event.data.tool_call_id)
+        if call := self._dialogue.call(call_id):
+            if call.name == "task_complete":
+                self._conclude(as_text(self._calls.arguments(call_id).get("summary")), event)
+            self._calls.returned(call_id, call, event)
+        if event.data.tool_usage:
+            self._spend(as_dict(event.data.tool_usage), event)
+
+    # Usage
+
+    def _used_model(self, event: Event) -> None:
+        self._spend(as_dict(event.data.usage), event)
+
+    def _shut_down(self, event: Event) -> None:
+        self._chosen_model = self._chosen_model or next(iter(as_dict(event.data.model_metrics)), "")
+        usages = self._meter.of_shutdown(event.data, self._last_message_at)
+        if not self._is_inherited(event):
+            for usage in usages:
+                self._dialogue.spend(usage)
+
+    def _spend(self, record: dict[str, Any], event: Event) -> None:
+        usage = self._meter.of_call(record, as_time(event.timestamp))
+        payer = payer_of(record)
+        if payer and self._session_id and payer != self._session_id:
+            self._origin = self._origin or payer
+        elif payer or not self._is_inherited(event):
+            self._dialogue.spend(usage)
+
+    def _is_inherited(self, event: Event) -> bool:
+        """A fork's log opens with the time of forking, and then has its parent's older events."""
+        started_at, at = self._started_at, as_time(event.timestamp)
+        if not (started_at and at and self._first_prompt_at):
+            return False
+        return max(self._first_prompt_at, at) < started_at
+
+    # Helpers
+
+    def _say(self, text: str, event: Event) -> None:
+        self._last_answer = text
+        self._dialogue.answer(text, self._time_of_message(event))
+
+    def _think(self, text: str) -> None:
+        """Thinking may come both as an event of its own and with the message."""
+        if text != self._last_thought:
+            self._last_thought = text
+            self._dialogue.think(text)
+
+    def _conclude(self, summary: str, event: Event) -> None:
+        """Autopilot's final answer is in a call and in an event, but in no message."""
+        if event.is_subagents:
+            self._calls.subagent_said(summary, event)
+        elif summary.strip() not in ("", self._last_answer.strip()):
+            self._say(summary, event)
+
+    def _current_folder(self) -> str:
+        return self._later_folders[-1] if self._later_folders else as_text(self._context.get("cwd"))
+
+    def _move_to(self, folder: str) -> None:
+        if folder and folder != self._current_folder():
+            self._later_folders.append(folder)
 
     def _text(self, value: Any) -> str:
         if isinstance(value, str):
             return value
-        self.damage.skipped += value is not None
+        if value is not None:
+            self.damage.skipped += 1
         return ""
 
-    def _time_of_message(self, event: _Event) -> float | None:
+    def _time_of_message(self, event: Event) -> float | None:
         at = as_time(event.timestamp)
         self._started_at = self._started_at or at
         self._last_timestamp = event.timestamp
@@ -201,24 +266,37 @@ class _Replay:
         return at
 
 
-_HANDLERS: dict[str, Callable[[_Replay, _Event], None]] = {
-    "session.start": _Replay.started,
-    "session.model_change": _Replay.model_changed,
-    "user.message": _Replay.prompted,
-    "assistant.message": _Replay.answered,
-    "tool.user_requested": _Replay.call_started,
-    "tool.execution_start": _Replay.call_started,
-    "tool.execution_complete": _Replay.call_finished,
-    "session.compaction_complete": _Replay.compacted,
-    "session.usage_record": _Replay.used_tokens,
-    "session.shutdown": _Replay.shut_down,
-    "session.error": _Replay.failed,
-    "abort": _Replay.aborted,
+_HANDLERS: dict[str, Callable[[Replay, Event], None]] = {
+    "session.start": Replay._started,
+    "session.resume": Replay._resumed,
+    "session.context_changed": Replay._moved,
+    "session.import_legacy": Replay._imported,
+    "session.handoff": Replay._handed_over,
+    "session.info": Replay._informed,
+    "session.model_change": Replay._model_changed,
+    "session.compaction_complete": Replay._compacted,
+    "user.message": Replay._prompted,
+    "assistant.message": Replay._answered,
+    "assistant.reasoning": Replay._reasoned,
+    "session.task_complete": Replay._task_completed,
+    "session.error": Replay._failed,
+    "abort": Replay._aborted,
+    "tool.user_requested": Replay._call_started,
+    "tool.execution_start": Replay._call_started,
+    "tool.execution_complete": Replay._call_returned,
+    "session.usage_record": Replay._used_model,
+    "session.shutdown": Replay._shut_down,
+    "permission.completed": lambda replay, event: replay._calls.permission_decided(event),
+    "human_response.recorded": lambda replay, event: replay._calls.user_responded(event),
+    "subagent.started": lambda replay, event: replay._calls.subagent_started(event),
+    "subagent.failed": lambda replay, event: replay._calls.subagent_failed(event),
+    "system.notification": lambda replay, event: replay._calls.shells.notified(event),
 }
 
 
-def _take_section(summary: str, tag: str) -> tuple[str, str]:
-    """The text inside a tag, and the summary without it."""
-    before, _, rest = summary.partition(f"<{tag}>")
-    inside, _, after = rest.partition(f"</{tag}>")
-    return inside.strip(), before + after
+def _attachment_names(attachments: Any) -> list[str]:
+    names = (
+        next(filter(None, (as_text(attachment.get(key)) for key in _ATTACHMENT_NAMES)), "")
+        for attachment in map(as_dict, as_list(attachments))
+    )
+    return list(filter(None, names))

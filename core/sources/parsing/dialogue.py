@@ -23,6 +23,7 @@ from ...model.transcript import (
     Usage,
     total_usage,
 )
+from .git_refs import commits_made, pull_requests_opened
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class _OpenCall:
 
     call: ToolCall
     steps: list[_OpenCall] = field(default_factory=list)
-    """For a sub-agent's own call, the very list that it is in, which bounds the depth."""
+    """Its sub-agent's calls. A step shares its parent's list, so that steps never nest."""
 
     def finished(self) -> ToolCall:
         if not self.steps:
@@ -68,6 +69,8 @@ class Dialogue:
         self._prompts_seen = 0
         self._usage: dict[tuple[int, str | None], Usage] = {}
         self._unread: Counter[str] = Counter()
+        self._commits: list[str] = []
+        self._pull_requests: list[str] = []
 
     def prompt(self, text: str, at: float | None = None, attachments: Sequence[str] = ()) -> None:
         self._prompts_seen += 1
@@ -141,6 +144,14 @@ class Dialogue:
             outcome = "failed" if failed or exit_code else "ok"
             call = replace(found.call, outcome=outcome, exit_code=exit_code, output=output)
             found.call = replace(call, output=self.detail.output_to_keep(call))
+            self._commits += commits_made(call)
+            self._pull_requests += pull_requests_opened(call)
+
+    def report_progress(self, call_id: str, output: str) -> None:
+        """Give a call that is still running all that it has printed so far."""
+        if found := self._calls.get(call_id):
+            call = replace(found.call, output=output)
+            found.call = replace(call, output=self.detail.output_to_keep(call))
 
     def add_diff(self, call_id: str, make_diff: Callable[[], str]) -> None:
         """Give a call its diff, which is made only if the caller needs diffs."""
@@ -159,6 +170,10 @@ class Dialogue:
         if total := total_usage([self._usage.get(key), usage]):
             self._usage[key] = replace(total, model=usage.model, at=usage.at)
 
+    def forget_usage(self) -> None:
+        """Drop all usage so far, which turned out to be inherited from a fork's parent."""
+        self._usage.clear()
+
     def skip_unknown(self, record_type: str) -> None:
         """Count a record of a type that the reader neither reads nor knowingly ignores."""
         self._unread[record_type] += 1
@@ -175,6 +190,8 @@ class Dialogue:
         found: dict[str, Any] = {
             "created_at": min(times, default=None),
             "updated_at": max(times, default=None),
+            "commits": tuple(dict.fromkeys(self._commits)),
+            "pull_requests": tuple(dict.fromkeys(self._pull_requests)),
             "usage": tuple(self._usage.values()),
             "unread_records": tuple(self._unread.items()),
         }

@@ -20,3 +20,8 @@ def typed_text(content: str) -> str:
             break
         position = end + len(closing)
     return content[position:].lstrip() if position or content.isspace() else content
+
+
+def starts_with_injected_text(content: str) -> bool:
+    """Whether an injected block opens the text, even one that is cut off before its end."""
+    return _INJECTED_TAG.match(content) is not None
