@@ -4,30 +4,26 @@ from __future__ import annotations
 
 import tempfile
 import time
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
-
-import msgspec
 
 from ..hangar import Hangar
 from ..sources.base import Home
 from ..system.locations import Locations
-from .script import Chat
-from .writers import write_chat
+from . import copilot_writer, vscode_writer
+from .script import load_chats
 
 
 @contextmanager
 def demo_hangar() -> Iterator[Hangar]:
     """A Hangar on the made-up history. It touches nothing of the user's, and leaves nothing."""
-    script = tomllib.loads(files(__name__).joinpath("history.toml").read_text("utf-8"))
-    chats = msgspec.convert(script["chat"], list[Chat])
+    chats = load_chats()
     with tempfile.TemporaryDirectory(prefix="hangar-demo-", ignore_cleanup_errors=True) as folder:
         home, now = Path(folder, "home"), time.time()
         for chat in chats:
-            write_chat(home, chat, now)
+            write = vscode_writer.write_chat if chat.editor else copilot_writer.write_session
+            write(home, chat, now)
         hangar = Hangar(Home(home), Locations.inside(Path(folder, "hangar")), is_demo=True)
         hangar.refresh()
         sessions = hangar.library().by_id

@@ -80,7 +80,7 @@ def changes_under(changes: Iterable[FileChange], path: str, folder: str | None) 
 
 
 def from_folder(path: str, folder: str | None) -> str:
-    """A path as it is named from the folder, with `/` and its own case. One outside is unchanged."""
+    """A path as named from the folder, with `/` and its own case. One outside is unchanged."""
     if not folder or path == NO_FILE:
         return path
     whole, start = located(path, folder), comparable(folder).rstrip("/") + "/"
