@@ -238,6 +238,10 @@ OLD_LOOK = "<status>failed</status>\n<exit_code>2</exit_code>\n<stdout>boom</std
     ("later", "expected"),
     [
         ([], ("unfinished", None, "")),
+        (
+            used("BashOutput", "<stdout>so far</stdout>", bash_id="b1"),
+            ("unfinished", None, "so far"),
+        ),
         ([user(FAILURE)], ("failed", 2, "")),
         ([attached("queued_command", prompt=FAILURE)], ("failed", 2, "")),
         ([*used("TaskOutput", result=LOOK, task_id="b1"), user(FAILURE)], ("failed", 2, "boom")),
@@ -267,6 +271,15 @@ def test_a_growing_sub_agent_refreshes_its_parent(world, project, session):
     assert world.ids("zeppelin") == []
     append(log, lines(reply("A zeppelin.", uuid="late")))
     assert world.ids("zeppelin") == [ID]
+
+
+def test_commits_and_pull_requests_include_a_sub_agents(world, project, session):
+    committed = used("Bash", "[main 1a2b3c4] Add an index", command="git commit -m x")
+    put(project / ID / "subagents/agent-a1.jsonl", chained(user("Commit"), *committed))
+    opened = used("Bash", "https://github.com/a/b/pull/7", command="gh pr create")
+    session(user("Go"), *used("Agent", result={"agentId": "a1"}, description="Commit"), *opened)
+    transcript = read(world, ID, BRIEF)
+    assert (transcript.commits, transcript.pull_requests) == (("1a2b3c4",), ("7",))
 
 
 def test_a_move_and_a_linked_pull_request_are_noted_but_a_cd_is_not(session):

@@ -143,7 +143,7 @@ class Tools:
             task = as_dict(result.get("task"))
             self._printed[task_id] = as_text(task.get("output")) or tagged(output, "output")
             status = as_text(task.get("status")) or tagged(output, "status")
-            self._end_task(task_id, status, _exit_code(task, output))
+            exit_code = _exit_code(task, output)
         elif name == "BashOutput":  # It gives only what is new since the last look.
             pieces = [
                 self._printed.get(task_id),
@@ -151,7 +151,11 @@ class Tools:
                 tagged(output, "stderr"),
             ]
             self._printed[task_id] = joined_text(pieces, "\n")
-            self._end_task(task_id, tagged(output, "status"), _exit_code(result, output))
+            status, exit_code = tagged(output, "status"), _exit_code(result, output)
+        else:
+            return
+        self._dialogue.report_progress(self._background[task_id], self._printed[task_id])
+        self._end_task(task_id, status, exit_code)
 
     def _end_task(
         self, task_id: str, status: str, exit_code: int | None = None, answer: str = ""

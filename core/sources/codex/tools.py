@@ -146,7 +146,7 @@ class Tools:
         printed, exit_code, process = _parsed_output(output)
         if process:
             self._processes[process] = (call_id, [printed])
-            self._show_running(call_id, printed)
+            self._dialogue.report_progress(call_id, printed)
         elif exit_code is not None:
             shown_code = exit_code if call.command else None
             self._dialogue.finish_call(call_id, printed, shown_code, failed=exit_code != 0)
@@ -164,15 +164,11 @@ class Tools:
         if command and command.outcome == "unfinished":
             pieces.append(printed)
             if exit_code is None:
-                self._show_running(command_id, "".join(pieces))
+                self._dialogue.report_progress(command_id, "".join(pieces))
             else:
                 self._dialogue.finish_call(command_id, "".join(pieces), exit_code)
         if exit_code is not None:
             self._processes.pop(process, None)
-
-    def _show_running(self, call_id: str, printed: str) -> None:
-        self._dialogue.finish_call(call_id, printed)
-        self._dialogue.update_call(call_id, outcome="unfinished")
 
 
 def _parsed_output(output: str) -> tuple[str, int | None, str]:

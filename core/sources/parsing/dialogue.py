@@ -163,6 +163,8 @@ class Dialogue:
         replies = [message for message in transcript.messages if message.role == "assistant"]
         steps = tuple(call for reply in replies for call in reply.tool_calls)
         self.update_call(call_id, steps=steps, answer=replies[-1].content if replies else "")
+        self._commits += transcript.commits
+        self._pull_requests += transcript.pull_requests
 
     def spend(self, usage: Usage) -> None:
         """Add what a model call cost to the current turn. Undoing a turn does not refund it."""
