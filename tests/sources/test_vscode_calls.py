@@ -276,3 +276,18 @@ def test_no_field_of_the_wrong_type_costs_another_turn(tmp_path, wrong):
         log = put(tmp_path / "chat.jsonl", snapshot(first, request("Next")))
         assert read_chat(str(log), FULL).prompts[-1] == "Next"
         container[key] = right
+
+
+def test_commits_and_pull_requests_are_found_in_what_commands_printed(world):
+    committed = {"text": "\x1b[0m[main 1a2b3c4] Fix it\r\n 1 file changed"}
+    opened = {"text": "https://github.com/acme/shop/pull/41\x1b[?2004h"}
+    parts = [
+        terminal("a", "git commit -m 'Fix it'", terminalCommandOutput=committed),
+        terminal("b", "gh pr create --fill", terminalCommandOutput=opened),
+        tool("mcp_github_create_pull_request", "c"),
+    ]
+    ended = result(
+        [called("mcp_github_create_pull_request", "c", {}, "https://x.test/a/b/pull/42")]
+    )
+    transcript = read(world.chat(snapshot(request("Ship", response=parts, result=ended))), BRIEF)
+    assert (transcript.commits, transcript.pull_requests) == (("1a2b3c4",), ("41", "42"))

@@ -93,6 +93,13 @@ def test_a_prompt_in_the_index_is_no_title(world, state, log):
     assert title_of(world) == UNNAMED
 
 
+def test_a_prompt_that_was_cut_inside_an_emoji_is_no_title(world, state):
+    opening = SECRET.ljust(199, "x")
+    world.chat(snapshot(request(f"{opening}🔑")), id="chat-1")
+    index(state, f"{opening}\ud83d")
+    assert title_of(world) == UNNAMED
+
+
 @pytest.mark.parametrize(("title", "is_empty"), [("New Chat", False), ("Neuer Chat", True)])
 def test_the_name_of_an_empty_chat_is_no_title(world, state, title, is_empty):
     world.chat(snapshot(request("Why?")), id="chat-1")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ...model.detail import Detail
 from ...model.transcript import Ending, Message, Speech, Transcript
-from ...text.cleaning import decode_text, last_segment
+from ...text.cleaning import decode_text, last_segment, replace_surrogates
 from ..parsing.dialogue import Dialogue
 from ..parsing.jsonl import Damage, intact_objects, parse_document, read_bytes
 from ..parsing.repositories import repository_name
@@ -83,6 +83,8 @@ def _title(chat: dict[str, Any], requests: list[dict[str, Any]], listed_title: s
         titles.insert(0, listed_title)
     if not any(titles):
         return None
+    # VS Code can cut a prompt in the middle of an emoji, which would hide that it is one.
+    titles = [replace_surrogates(title).removesuffix("\ufffd") for title in titles]
     # Prompts that are hidden, or were replaced, can hold a secret like any other.
     sent = [*requests, *map(as_dict, as_list(chat.get("replacedOpenings")))]
     prompts = [Message("user", (Speech(as_text(_prompt_of(each))),)) for each in sent]

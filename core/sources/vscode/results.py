@@ -24,8 +24,10 @@ _EDITING_TOOLS = frozenset(
     "create_file replace_string_in_file multi_replace_string_in_file apply_patch"
     " insert_edit_into_file edit_notebook_file".split()
 )
-_TOOLS_READ_WHOLE = ("run_in_terminal", "task_complete", "memory")
-"""What these were given or returned is needed even where the caller wants no output."""
+_TOOLS_WITH_TEXT = ("task_complete", "memory")
+"""Their arguments hold an answer or a plan."""
+_TOOLS_READ_WHOLE = ("run_in_terminal", *_TOOLS_WITH_TEXT)
+"""What these returned is needed even where the caller wants no output."""
 _OPENING_LENGTH = 24
 
 
@@ -115,8 +117,8 @@ def _fill_in(call: RecordedCall, arguments: Any, content: list[Any], detail: Det
     elif opening.startswith(_ERROR):
         call.described = describe_call(call.name, _parsed(arguments))
         call.output, call.succeeded = _text_of(content), False
-    elif call.name in _TOOLS_READ_WHOLE:
-        call.arguments = None if call.name == "run_in_terminal" else _parsed(arguments)
+    elif call.name in _TOOLS_READ_WHOLE or call.name.endswith("create_pull_request"):
+        call.arguments = _parsed(arguments) if call.name in _TOOLS_WITH_TEXT else None
         call.output = _text_of(content)
     # A file that was read is a tree with nodes for each line, too slow to flatten for nothing.
     elif detail.output_to_keep(ToolCall(call.name, "", "", "ok", output="any output")):
