@@ -112,6 +112,11 @@ class World:
         """The folder of this release's cache."""
         return folder_of_this_format(self.own.cache_folder)
 
+    def cache_holds(self, text):
+        """Whether grep would find this text in the cache."""
+        files = (path for path in self.own.cache_folder.rglob("*") if path.is_file())
+        return any(text.encode() in path.read_bytes() for path in files)
+
     def add_sample(self, name):
         shutil.copytree(SAMPLES / name, self.home, dirs_exist_ok=True)
 
