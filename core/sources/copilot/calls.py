@@ -44,7 +44,8 @@ class Calls:
         if not name or (call_id and call_id in self._arguments):
             return
         self._arguments[call_id] = arguments
-        self._dialogue.start_call(call_id, describe_call(name, arguments), self._parent(event))
+        parent_id = self._parent(event) if event.agent_id or event.data.parent_tool_call_id else ""
+        self._dialogue.start_call(call_id, describe_call(name, arguments), parent_id)
         if name in questions.QUESTION_TOOLS and (asked := questions.question_in(name, arguments)):
             self._dialogue.ask(call_id, asked)
 
@@ -77,8 +78,9 @@ class Calls:
             self.shells.follower_returned(call_id, arguments, output, event)
         else:
             self._dialogue.finish_call(call_id, output)
-            self._note_result(call_id, call, as_dict(arguments), output)
-        if not failed and (call.edits or data.file_edits):
+            if not call.files:
+                self._note_result(call_id, call, as_dict(arguments), output)
+        if not failed and (data.file_edits or (call.edits and self._dialogue.detail.diffs)):
             self._note_edit(call_id, call, arguments, event)
 
     def permission_decided(self, event: Event) -> None:
@@ -107,8 +109,6 @@ class Calls:
         self._dialogue.finish_call(call_id, as_text(event.data.error), failed=True)
 
     def _parent(self, event: Event) -> str:
-        if not event.is_subagents:
-            return ""
         named = as_text(event.data.parent_tool_call_id)
         return named or self._agents.get(as_text(event.agent_id), "")
 
@@ -153,7 +153,7 @@ class Calls:
         )
 
 
-def _diff(name: str, arguments: Any, paths: tuple[str, ...], result: Result | str | None) -> str:
+def _diff(name: str, arguments: Any, paths: tuple[str, ...], result: object) -> str:
     recorded = as_text(_decoded(result.detailed_content)) if isinstance(result, Result) else ""
     files = recorded_files(recorded, paths)
     for file in files:

@@ -16,7 +16,7 @@ from .calls import Calls
 from .checkpoints import parse_checkpoint
 from .earliest import events_of, read_saved
 from .folder import SessionFolder
-from .schema import Event, is_ignored
+from .schema import Event, UsageRecord, is_ignored
 from .usage import Meter, payer_of
 
 _READER = LineReader(Event)
@@ -165,7 +165,11 @@ class Replay:
                 self._think(self._text(data.reasoning_text))
             if data.content:
                 self._say(self._text(data.content), event)
-        for request in map(as_dict, as_list(data.tool_requests)):
+        if data.tool_requests:
+            self._requested(event)
+
+    def _requested(self, event: Event) -> None:
+        for request in map(as_dict, as_list(event.data.tool_requests)):
             call_id, name = as_text(request.get("toolCallId")), as_text(request.get("name"))
             self._calls.announce(call_id, name, request.get("arguments"), event)
 
@@ -196,12 +200,12 @@ class Replay:
                 self._conclude(as_text(self._calls.arguments(call_id).get("summary")), event)
             self._calls.returned(call_id, call, event)
         if event.data.tool_usage:
-            self._spend(as_dict(event.data.tool_usage), event)
+            self._spend(event.data.tool_usage, event)
 
     # Usage
 
     def _used_model(self, event: Event) -> None:
-        self._spend(as_dict(event.data.usage), event)
+        self._spend(event.data.usage, event)
 
     def _shut_down(self, event: Event) -> None:
         self._chosen_model = self._chosen_model or next(iter(as_dict(event.data.model_metrics)), "")
@@ -210,7 +214,9 @@ class Replay:
             for usage in usages:
                 self._dialogue.spend(usage)
 
-    def _spend(self, record: dict[str, Any], event: Event) -> None:
+    def _spend(self, record: object, event: Event) -> None:
+        if not isinstance(record, UsageRecord):
+            return
         usage = self._meter.of_call(record, as_time(event.timestamp))
         payer = payer_of(record)
         if payer and self._session_id and payer != self._session_id:

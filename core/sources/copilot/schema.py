@@ -17,27 +17,43 @@ class Result(Struct, rename="camel", gc=False):
     feedback: Any = None
 
 
+class UsageRecord(Struct, rename="camel", gc=False):
+    """What one model call cost."""
+
+    model: Any = None
+    input_tokens: Any = None
+    output_tokens: Any = None
+    copilot_usage: Any = None
+    ai_credits_status: Any = None
+    accounting: Any = None
+
+
+_Malformed = str | float | bool | list[Any] | None
+"""Accepted in place of an object, so that one field of the wrong type costs only that field."""
+
+
 class Data(Struct, rename="camel", gc=False):
     """The fields that matter, of every event type. The decoder skips the rest unread."""
 
+    tool_call_id: Any = None
+    tool_name: Any = None
+    arguments: Any = None
+    success: Any = None
+    result: Result | _Malformed = None
     content: Any = None
-    source: Any = None
-    attachments: Any = None
+    tool_requests: Any = None
     reasoning_text: Any = None
     model: Any = None
+    usage: UsageRecord | _Malformed = None
+    source: Any = None
+    attachments: Any = None
     selected_model: Any = None
     new_model: Any = None
     start_time: Any = None
     session_id: Any = None
     context: Any = None
     cwd: Any = None
-    tool_requests: Any = None
-    tool_call_id: Any = None
     parent_tool_call_id: Any = None
-    tool_name: Any = None
-    arguments: Any = None
-    success: Any = None
-    result: Result | str | None = None
     error: Any = None
     message: Any = None
     shell_execution: Any = None
@@ -49,8 +65,7 @@ class Data(Struct, rename="camel", gc=False):
     info_type: Any = None
     summary: Any = None
     summary_content: Any = None
-    usage: Any = None
-    tool_usage: Any = None
+    tool_usage: UsageRecord | _Malformed = None
     model_metrics: Any = None
     total_nano_aiu: Any = None
     events_file_size_bytes: Any = None

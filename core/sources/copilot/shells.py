@@ -53,8 +53,7 @@ class Shells:
 
     def command_returned(self, call_id: str, arguments: Any, output: str, event: Event) -> None:
         report, fields = _report(output, event), as_dict(arguments)
-        is_async = fields.get("mode") == "async" or fields.get("async") is True
-        is_running = report.exit_code is None and (is_async or _RUNNING.match(report.remark))
+        is_running = report.exit_code is None and _goes_on(fields, report)
         shell_id = _shell_id(fields, report) if is_running or self._running else ""
         if is_running:
             self._running[shell_id] = _RunningCommand(call_id, report.printed)
@@ -97,7 +96,8 @@ class Shells:
 
 
 def _report(output: str, event: Event) -> _Report:
-    exit_code = as_int(as_dict(event.data.shell_execution).get("exitCode"))
+    execution = event.data.shell_execution
+    exit_code = as_int(as_dict(execution).get("exitCode")) if execution else None
     end = len(output.rstrip())
     while output.endswith(">", 0, end):
         start = output.rfind("<", max(0, end - _LONGEST_REMARK), end)
@@ -111,6 +111,12 @@ def _report(output: str, event: Event) -> _Report:
             break
         return _Report(output[:start] + output[end:].lstrip(), exit_code, remark)
     return _Report(output, exit_code)
+
+
+def _goes_on(arguments: dict[str, Any], report: _Report) -> bool:
+    if report.remark and _RUNNING.match(report.remark):
+        return True
+    return arguments.get("mode") == "async" or arguments.get("async") is True
 
 
 def _shell_id(arguments: dict[str, Any], report: _Report) -> str:

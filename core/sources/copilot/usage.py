@@ -7,7 +7,7 @@ from typing import Any
 
 from ...model.transcript import Usage
 from ..parsing.values import as_dict, as_int, as_text
-from .schema import Data
+from .schema import Data, UsageRecord
 
 _NANO_UNITS_PER_CREDIT = 1_000_000_000
 _MOST_NANO_UNITS = 1e18
@@ -22,9 +22,9 @@ def as_credits(nano_units: Any, status: Any = None) -> float | None:
     return float(nano_units) / _NANO_UNITS_PER_CREDIT
 
 
-def payer_of(record: dict[str, Any]) -> str:
+def payer_of(record: UsageRecord) -> str:
     """The id of the session that made a model call. A fork copies its parent's records."""
-    return as_text(as_dict(record.get("accounting")).get("sourceSessionId"))
+    return as_text(as_dict(record.accounting).get("sourceSessionId"))
 
 
 class Meter:
@@ -47,14 +47,14 @@ class Meter:
     def note_answer(self) -> None:
         self._run_has_answers = True
 
-    def of_call(self, record: dict[str, Any], at: float | None) -> Usage:
+    def of_call(self, record: UsageRecord, at: float | None) -> Usage:
         self._has_records = self._run_has_records = True
-        nano_units = as_dict(record.get("copilotUsage")).get("totalNanoAiu")
+        nano_units = as_dict(record.copilot_usage).get("totalNanoAiu")
         return Usage(
-            as_int(record.get("inputTokens")),
-            as_int(record.get("outputTokens")),
-            as_credits(nano_units, record.get("aiCreditsStatus")),
-            as_text(record.get("model")) or None,
+            as_int(record.input_tokens),
+            as_int(record.output_tokens),
+            as_credits(nano_units, record.ai_credits_status),
+            as_text(record.model) or None,
             at,
         )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -21,9 +21,10 @@ from ...model.transcript import (
     ToolCall,
     Transcript,
     Usage,
-    total_usage,
 )
-from .git_refs import commits_made, pull_requests_opened
+from .git_refs import commits_made, may_make_refs, pull_requests_opened
+
+Figure = TypeVar("Figure", int, float)
 
 
 @dataclass(slots=True)
@@ -36,7 +37,7 @@ class _OpenCall:
 
     def finished(self) -> ToolCall:
         if not self.steps:
-            return self.alone()
+            return self.alone() if self.call.diff else self.call
         return replace(self.alone(), steps=tuple(step.alone() for step in self.steps))
 
     def alone(self) -> ToolCall:
@@ -144,8 +145,9 @@ class Dialogue:
             outcome = "failed" if failed or exit_code else "ok"
             call = replace(found.call, outcome=outcome, exit_code=exit_code, output=output)
             found.call = replace(call, output=self.detail.output_to_keep(call))
-            self._commits += commits_made(call)
-            self._pull_requests += pull_requests_opened(call)
+            if may_make_refs(call):
+                self._commits += commits_made(call)
+                self._pull_requests += pull_requests_opened(call)
 
     def report_progress(self, call_id: str, output: str) -> None:
         """Give a call that is still running all that it has printed so far."""
@@ -169,8 +171,16 @@ class Dialogue:
     def spend(self, usage: Usage) -> None:
         """Add what a model call cost to the current turn. Undoing a turn does not refund it."""
         key = (self._prompts_seen, usage.model)
-        if total := total_usage([self._usage.get(key), usage]):
-            self._usage[key] = replace(total, model=usage.model, at=usage.at)
+        if earlier := self._usage.get(key):
+            usage = Usage(
+                _sum_of_known(earlier.input_tokens, usage.input_tokens),
+                _sum_of_known(earlier.output_tokens, usage.output_tokens),
+                _sum_of_known(earlier.credits, usage.credits),
+                usage.model,
+                usage.at,
+            )
+        if (usage.input_tokens, usage.output_tokens, usage.credits) != (None, None, None):
+            self._usage[key] = usage
 
     def forget_usage(self) -> None:
         """Drop all usage so far, which turned out to be inherited from a fork's parent."""
@@ -208,3 +218,9 @@ class Dialogue:
         reply = _OpenReply()
         self._messages.append(reply)
         return reply
+
+
+def _sum_of_known(first: Figure | None, second: Figure | None) -> Figure | None:
+    if first is None or second is None:
+        return second if first is None else first
+    return first + second

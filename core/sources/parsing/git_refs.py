@@ -12,21 +12,29 @@ _OPENS_PULL_REQUEST = re.compile(r"\bgh(?:\.exe)?\s.{0,200}?\bpr\s+(?:create|new
 _ADDRESS = r"https?://[^\s\"]{1,300}/pull/(\d{1,9})"
 _ADDRESS_ALONE = re.compile(rf"(?<!already exists:\n)^{_ADDRESS}\s*$", re.MULTILINE)
 _ANY_ADDRESS = re.compile(_ADDRESS)
+_PULL_REQUEST_TOOL = "create_pull_request"
 _LONGEST_SHORT_HASH = 12
+
+
+def may_make_refs(call: ToolCall) -> bool:
+    """A quick test that rules out nearly every call."""
+    if call.command:
+        return "git" in call.command or "gh" in call.command
+    return call.name.endswith(_PULL_REQUEST_TOOL)
 
 
 def commits_made(call: ToolCall) -> list[str]:
     """Short hashes. They count even if the call failed, as when a push was then refused."""
-    if call.command and "git" in call.command and _COMMITS.search(call.command):
+    if call.command and _COMMITS.search(call.command):
         return list(map(short_hash, _COMMIT_SUMMARY.findall(call.output)))
     return []
 
 
 def pull_requests_opened(call: ToolCall) -> list[str]:
     """Bare numbers, from `gh pr create` or from the tool of GitHub's MCP server."""
-    if call.command and "gh" in call.command and _OPENS_PULL_REQUEST.search(call.command):
+    if call.command and _OPENS_PULL_REQUEST.search(call.command):
         return _ADDRESS_ALONE.findall(call.output)
-    if call.name.endswith("create_pull_request") and call.outcome == "ok":
+    if call.name.endswith(_PULL_REQUEST_TOOL) and call.outcome == "ok":
         return _ANY_ADDRESS.findall(call.output)[:1]
     return []
 

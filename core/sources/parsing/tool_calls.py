@@ -46,7 +46,9 @@ def describe_call(name: str, arguments: Any) -> ToolCall:
     if verbs is None:
         return ToolCall(name, f"Using {name}", f"Used {name}")
     edits = verbs is _EDIT or verbs is _CREATE
-    files = _files(arguments) if edits or verbs is _READ else ()
+    files: tuple[str, ...] = ()
+    if edits or verbs is _READ:
+        files = (path,) if (path := path_in(fields)) else _several_files(arguments)
     subject = ", ".join(files) or _first(fields, "pattern", "query", "url", "description")
     if not subject:
         return ToolCall(name, f"Using {name}", f"Used {name}")
@@ -86,17 +88,14 @@ def _command(value: Any) -> str:
     return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
 
 
-def _files(arguments: Any) -> tuple[str, ...]:
-    fields = as_dict(arguments)
-    if path := path_in(fields):
-        return (path,)
+def _several_files(arguments: Any) -> tuple[str, ...]:
     paths = [path.strip() for path in _PATCHED_FILE.findall(patch_in(arguments))]
-    paths += map(path_in, changes_in(fields))
+    paths += map(path_in, changes_in(as_dict(arguments)))
     return tuple(dict.fromkeys(filter(None, paths)))
 
 
 def _first(fields: dict[str, Any], *names: str) -> str:
     for name in names:
-        if value := as_text(fields.get(name)):
+        if (value := fields.get(name)) and isinstance(value, str):
             return value
     return ""
