@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from copilot_hangar.core.text.redaction import make_safe, names, places, redact, tokens
+from copilot_hangar.core.text.redaction import commands, make_safe, names, places, redact, tokens
 from support import secret_shapes
 
 DATA = Path(__file__).parents[1] / "data" / "secrets"
@@ -84,7 +84,7 @@ def test_redacting_twice_changes_nothing_more():
 
 
 def test_each_rule_hides_just_what_its_examples_mark():
-    for rule in (*tokens.RULES, *places.RULES, *names.FORMS):
+    for rule in (*tokens.RULES, *places.RULES, *commands.RULES, *names.FORMS):
         assert rule.examples
         for example in rule.examples:
             hidden = re.sub(r"\[redacted:[\w-]+\]", "█", redact(re.sub("[«»]", "", example)))
@@ -93,7 +93,7 @@ def test_each_rule_hides_just_what_its_examples_mark():
 
 def test_each_rule_finds_its_own_examples():
     """Otherwise a broken rule could hide behind another that covers its examples."""
-    for rule in (*tokens.RULES, *places.RULES):
+    for rule in (*tokens.RULES, *places.RULES, *commands.RULES):
         for example in rule.examples:
             text = re.sub("[«»]", "", example)
             starts = [text.lower().find(trigger.lower()) for trigger in rule.triggers]

@@ -22,19 +22,26 @@ class Hint(Enum):
     """It is secret only if long and random."""
 
 
-TRIGGERS = "pass pwd _pw -pw secret token key auth cred salt pepper _pat $pat $pw psk".split()
-"""Every name that gives a hint holds one of these."""
+TRIGGERS = (
+    "pass pwd _pw -pw $pw bindpw rootpw secret token key auth cred salt seed pepper psk "
+    "_pat $pat --pat sessionid secure:"
+).split()
+"""A name is looked at only if it holds one of these."""
 
 _PASSWORD = (
-    r"\w*(?:password|passwd|passphrase|passcode|pwd)|(?:db|store|key|require|ssh|smtp)?pass|pw"
+    r"\w*(?:password|passwd|passphrase|passcode|pwd)|(?:db|store|key|require|ssh|smtp)?pass"
+    r"|(?:bind|root)?pw"
 )
 _KEY_PURPOSES = (
     "api|access|account|auth|app|application|client|crypt|encryption|licen[sc]e|master|private"
     "|secret|service|signing|subscription|admin|shared|functions|deploy|hmac|jwt|consumer"
     "|instrumentation|preshared"
 )
-_TOKEN = rf"\w*(?:token|secret|credentials?)|(?:{_KEY_PURPOSES})key|psk|pat"
-_WEAK = r"\w{0,12}keys?|(?:master)?auth|creds?|salt|pepper|secrets|tokens|passwords"
+_TOKEN = rf"\w*(?:token|secret|credentials?)|(?:{_KEY_PURPOSES})key|psk"
+_WEAK = (
+    r"\w{0,12}keys?|(?:master)?auth|creds?|pat|salt|seed|pepper|secure|sessionid"
+    r"|secrets|tokens|passwords"
+)
 _SECRET_OWNERS = frozenset("jwt client session app cookie webhook api auth shared signing".split())
 # After the telling word, these leave a name's meaning as it is: JWT_SECRET_PROD.
 _QUALIFIERS = frozenset(
@@ -49,8 +56,8 @@ _OTHER_THINGS = frozenset(
 # Before the telling word, these make it an action, a flag or a key that is no secret.
 _NOT_CREDENTIALS = frozenset(
     "reset forgot change show hide is has use require invalid wrong missing enter toggle update "
-    "existing first second last next single multi render page continuation cancellation design "
-    "bos eos pad unk sep cls mask".split()
+    "no two existing first second last next single multi render page continuation cancellation "
+    "design bos eos pad unk sep cls mask".split()
 )
 _HARMLESS_KEYS = frozenset(
     "cache public pub publishable partition row sort foreign idempotency object host site "

@@ -30,7 +30,8 @@ class Form:
 
 _CLOSE = rf"{QUOTE}?[\]}}*`]{{0,2}}"
 _TYPE = (
-    r"(?:\??: ?&?(?i:str|string|SecretStr|Optional\[str\]|str \| None)| string|\[\]"
+    r"(?:\??: ?&?(?:'static )?(?i:str|string\??|SecretStr|Optional\[str\]|str \| None)"
+    r"| string|\[\d*\]"
     r"| \{ get; (?:set; |init; )?\})"
 )
 _BLOCK_LINE = rf"(?(escaped){REST_OF_LINE}|[^\r\n]++)"
@@ -39,12 +40,12 @@ _BLOCK = (
     rf"[|>][+-]?(?:\r?\n|(?P<escaped>{NEWLINE})){GUTTER}(?P<indent> ++)"
     rf"(?P<value>{_BLOCK_LINE}(?:{NEWLINE}{GUTTER}(?P=indent){_BLOCK_LINE}){{0,100}}+)"
 )
-_BETWEEN_FIELDS = rf"{QUOTE}?[,;]?(?:{NEXT_LINE}|[ \t]{{0,8}}+)"
+_BETWEEN_FIELDS = rf"{QUOTE}?[,;]?(?:{NEXT_LINE}(?:#{REST_OF_LINE}{NEXT_LINE})?|[ \t]{{0,8}}+)"
 _OTHER_FIELD = (
     rf"{QUOTE}?(?!name|key)\w{{1,20}}+{QUOTE}? {{0,20}}+[:=] ?+"
     r"(?:\\?\"[^\"\n]{0,100}+\"|[\w.-]{1,40}+)"
 )
-_NAME_FIELD = rf"(?i:name|key){QUOTE}? {{0,20}}[:=] ?{QUOTE}?(?:[\w.]+:)*"
+_NAME_FIELD = rf"(?i:name|key|type){QUOTE}? {{0,20}}[:=] ?{QUOTE}?(?:[\w./:-]*[:/])?"
 _VALUE_FIELD = rf"{QUOTE}?(?i:(?:parameter|secure|default)?value|default){QUOTE}? {{0,20}}[:=] ?"
 _NO_OPTION = r"(?!-[A-Za-z-]++(?!\S)|[|&<>=] )"
 
@@ -52,7 +53,9 @@ FORMS = (
     Form(rf"{QUOTE}?: {_BLOCK}", Syntax.SETTING, ["password: |\n  «hunter\n  again»\nuser: dev"]),
     Form(
         rf"{_CLOSE}{_TYPE}?[ \t]{{0,40}}+"
-        rf"(?::=|=>|\?=|=(?![=~]\s)|:(?!:)(?:\*\*(?= ))?)[ \t]{{0,40}}+",
+        rf"(?::=|=>|<- |\?=|%3[dD]|：|\\uff1a|=(?![=~]\s)"
+        r"|:(?!:)(?:\*\*(?= ))?(?: (?:!!str|&\w+)(?= ))?)"
+        r"[ \t]{0,40}+",
         Syntax.ASSIGNMENT,
         ["DB_PASSWORD=«hunter»", '{"apiKey": "«a1b2c3d4»"}', "password: str = '«hunter»'"],
     ),
@@ -99,16 +102,22 @@ FORMS = (
         before=r"<(?:\w+:)?|(?:name|key)=\\?\"",
     ),
     Form(
+        rf">{NEXT_LINE}(?P<value>[^\s<\\]++){NEXT_LINE}</",
+        Syntax.QUOTED,
+        ["<Password>\n  «hunter»\n</Password>"],
+        before="<",
+    ),
+    Form(
         rf"</(?:key|name)>{_TO_NEXT_TAG}<(?:string|value)>(?P<value>[^<\n]++)",
         Syntax.QUOTED,
         ["<key>Password</key>\n<string>«hunter»</string>"],
     ),
     Form(
-        rf"{QUOTE}(?:,\s{{0,40}}+(?:default=)?|[)\]] (?:\|\||\?\?|or) )(?={QUOTE})",
+        rf"{QUOTE}(?:,(?:{NEXT_LINE}| ?)(?:default=)?|[)\]] (?:\|\||\?\?|or) )(?={QUOTE})",
         Syntax.QUOTED,
         ['[Environment]::SetEnvironmentVariable("DB_PASSWORD", "«hunter»", "User")'],
         before=r"(?i:(?:set|add|put|env|define|header|config|fill)\w{0,30}+|environ\.get)"
-        rf"[(\[]\s{{0,40}}{QUOTE}#?(?:[\w.]+:)*",
+        rf"[(\[](?:{NEXT_LINE}| ?){QUOTE}#?(?:[\w.]+:)*",
     ),
     Form(
         rf"(?: (?:\|\||\?\?) |\()(?={QUOTE})",
@@ -122,7 +131,7 @@ FORMS = (
         ["setx API_TOKEN «a1b2c3d4»", 'dotnet user-secrets set "Db:Password" "«hunter»"'],
         before=r"(?:ENV|(?i:setx)(?: /[mM])?|[sS]et[eE]nv|#define|set -[a-zA-Z]+"
         r"|git config(?: --\w+)?|(?:secrets|config|configure|CONFIG) (?i:set)(?: --secret)?)"
-        rf" +{QUOTE}?(?:\S*:)?|Env:\\?",
+        rf" +{QUOTE}?(?:\S*:)?|Env:\\?|Variable -Name ",
     ),
     Form(
         rf"(?:{GAP}|{QUOTE}, ?(?={QUOTE})|{QUOTE}?{NEXT_LINE}- ){_NO_OPTION}",
@@ -131,7 +140,9 @@ FORMS = (
         name="-",
     ),
     Form(
-        rf"[`*]{{0,2}}(?: (?:for \S{{1,40}}+ )?(?:is|was|to):? | *+\| ++|:{NEXT_LINE}|[ \t]++)",
+        r"[`*]{0,2}(?: (?:for \S{1,40}+ )?(?:is|was|to):? "
+        r"| (?:(?:is \w+ )?for [^\n:]{1,40}+|\([\w ]{1,40}+\)): "
+        rf"| *+\| ++|:{NEXT_LINE}|[ \t]++)",
         Syntax.PROSE,
         ["the password is «Tr0ub4dor»", "| Password | «Tr0ub4dor» |", "requirepass «Tr0ub4dor»"],
     ),
@@ -140,6 +151,7 @@ FORMS = (
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 # Most triggers are followed by plain words or by a closing bracket, and go no further than this.
 _REST_OF_NAME = (
+    r"(?!(?<![^\so])(?:token|auth|key|pass|secret)s?\s(?!(?:is|was|to|for|string) )[a-z]++\s)"
     r"[\w.-]{0,60}+(?![/);]|, [a-z]++ "
     r"| (?!(?:is|was|to|for|string) )[A-Za-z][a-z]{0,7}+[ ,.] ?[a-z])"
 )
@@ -176,7 +188,8 @@ def find(text: str, start: int) -> Sequence[Secret]:
 def _kind(hint: Hint, value: Value) -> str:
     # In "password: mypassword", the usual kind would spell out most of what it hides.
     gives_it_away = value.syntax is Syntax.LINE and "password" in value.text
-    return "password" if hint is Hint.PASSWORD and not gives_it_away else "secret"
+    is_password = hint is Hint.PASSWORD and value.syntax is not Syntax.OPTION
+    return "password" if is_password and not gives_it_away else "secret"
 
 
 def _value_in(form: Form, text: str, name: str, name_start: int) -> Value | None:

@@ -1,27 +1,23 @@
-"""Secrets that are known by their place in a URL, a header, a command, a statement or a call."""
+"""Secrets that are known by their place in a URL, a header, a statement, a file or a call."""
 
 from __future__ import annotations
 
-from .rule import GAP, GUTTER, NEWLINE, NEXT_LINE, QUOTE, REST_OF_LINE, WORD_START, Rule, compiled
-from .values import is_generated, is_literal, is_token, is_unlike_a_word
+from .rule import (
+    GUTTER,
+    NEWLINE,
+    NEXT_LINE,
+    QUOTE,
+    REST_OF_LINE,
+    STRING,
+    Rule,
+    compiled,
+)
+from .values import is_generated, is_literal, is_token, is_unlike_a_word, is_wordy
 
-_STRING = r"(?:\\\"([^\n]{1,400}?)\\\"|\"((?:[^\"\n\\]|\\.)++)\"|'((?:[^'\n]|'')++)')"
-_ARGUMENT = rf"(?:{_STRING}|((?!-[a-z-]+(?!\S))[^\s\"'`|<>]\S{{0,400}}?)[\"'`]?(?=\s|\\n\s|$))"
-_WORD = r"(?:\"[^\"\n]{0,200}+\"|'[^'\n]{0,200}+'|[^\s|;&]{1,200}?)"
-_WORDS = rf"(?:{GAP}(?>{_WORD}(?=\s))){{0,16}}?{GAP}"
-"""Any other arguments of the same command."""
 _FIRST_ARGUMENT = r"\s{0,40}+(?:\\?\"[^\"\n]{0,200}+\"|'[^'\n]{0,200}+'|[\w.]{1,60}+),\s{0,40}+"
 _INDENTED_LINES = rf"(?:{NEWLINE}{GUTTER}(?P=indent) {REST_OF_LINE}){{1,60}}+"
 _YAML_VALUE = rf"[\w.]: ++{QUOTE}?([^\s\"'|>](?:[^\r\n\"'\\]++|\\(?![rn\"]))*+)"
 _KEY = "0a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d"
-
-
-def _option(commands: str, option: str, *examples: str) -> Rule:
-    """The rule for an option that takes a password only in these commands."""
-    triggers = commands.split(", ")
-    command = f"(?i:{'|'.join(triggers)})"
-    pattern = rf"{WORD_START}{command}[\w.-]{{0,12}}+{_WORDS}(?:{option}){_ARGUMENT}"
-    return Rule("password", triggers, pattern, examples, is_literal)
 
 
 def _is_credentials(value: str) -> bool:
@@ -46,7 +42,7 @@ RULES = (
     Rule(
         "password",
         ["://"],
-        r"://([0-9A-Za-z]{32,200}+)(?::[\w-]{0,20})?@",
+        r"://([0-9A-Za-z]{32,200}+)(?::[\w-]{0,200}+)?@",
         [f"https://«{_KEY}»@dev.azure.com/a"],
     ),
     Rule(
@@ -59,8 +55,8 @@ RULES = (
     ),
     Rule(
         "secret",
-        ["sig=", "signature="],
-        r"(?i)(?:(?<![a-z])|(?<=%26))sig(?:nature)?=([\w%+/=-]{16,}+)",
+        ["sig=", "signature=", "sig%3D"],
+        r"(?i)(?:(?<![a-z])|(?<=\\n))sig(?:nature)?(?:=|%3D)([\w%+/=-]{16,400}+)",
         [f"https://a.blob.core.windows.net/c?sp=r&sig=«%2F{_KEY}%3D»&se=1"],
         is_unlike_a_word,
     ),
@@ -74,15 +70,16 @@ RULES = (
     # Headers
     Rule(
         "bearer-token",
-        ["bearer ", 'bearer"', 'bearer\\"'],
-        r"(?i)bearer(?: +|\\?\", \\?\")([\w.~+/=|%:-]{7,}[\w~+/=-])",
+        ["bearer ", "bearer%20", 'bearer"', 'bearer\\"'],
+        r"(?i)bearer(?: +|%20|\\?\", \\?\")([\w.~+/=|%:-]{7,}[\w~+/=-])",
         [f"Authorization: Bearer «{_KEY}»"],
         is_token,
     ),
     Rule(
         "authorization",
         ["authorization"],
-        r"(?i)authorization\W{1,8}(?:(?:basic|token|bot|api-?key|key|ssws|negotiate|ntlm|splunk"
+        r"(?i)(?!(?<=[a-z])authorization\W,)"
+        r"authorization\W{1,8}(?:(?:basic|token|bot|api-?key|key|ssws|negotiate|ntlm|splunk"
         r"|sharedkey) ([\w+/=.:-]{8,}+)|([\w+/=.-]{20,}+))",
         ["Authorization: Basic «ZGV2Omh1bnRlcjI=»", f'{{"Authorization": "«{_KEY}»"}}'],
         _is_credentials,
@@ -95,98 +92,23 @@ RULES = (
         lambda value: len(value) >= 12 and is_token(value),
         each=r"=([^\s;]++)",
     ),
-    # Commands
-    _option("mysql, mariadb", "-p(?! )", "mysqldump -u root -p«hunter2» app"),
-    _option(
-        "az login, acr login, docker login, podman login, registry login, oc login, cf login, "
-        "oras login, az sql, az postgres, az mysql, sshpass, mongo, mosquitto_, nuget add, "
-        "nuget update, dev-certs",
-        rf"-p{GAP}(?!\d+:\d)",
-        "az login --service-principal \\\n  -u app \\\n  -p «hunter2» \\\n  --tenant t",
-        "sshpass -p '«correct horse»' ssh dev@host",
-    ),
-    _option("ssh-keygen", f"-[NP]{GAP}", "ssh-keygen -t ed25519 -N '«correct horse»'"),
-    _option("docker login, registry login", "<<< ?", "docker login --password-stdin <<< «hunter2»"),
-    _option("sqlplus, expdp, impdp", r"\w++/", "sqlplus app/«hunter2»"),
-    _option("smbclient", rf"-U{GAP}[^\s%]++%", "smbclient //host/share -U dev%«hunter2»"),
-    _option("sqlcmd, osql, bcp, ipmitool", f"-P{GAP}?", "sqlcmd -S db -U sa -P «hunter2»"),
-    _option("redis-cli, valkey-cli", f"-a{GAP}", "redis-cli -h cache -a «hunter2» ping"),
-    _option("ldapsearch, ldapadd, ldapmodify", f"-w{GAP}", "ldapsearch -x -w «hunter2»"),
-    _option("unzip, zip -", f"-P{GAP}", "unzip -P «hunter2» a.zip"),
-    _option("signtool, cmdkey, schtasks", f"/r?p{GAP}|/pass:", "signtool sign /p «hunter2» a.exe"),
-    _option("nuget push", f"-k{GAP}", "dotnet nuget push a.nupkg -k «hunter2»"),
-    _option(
-        "openssl", f"-pass(?:in|out|word)?{GAP}pass:|-k{GAP}", "openssl rsa -passin pass:«abcd»"
-    ),
-    _option("htpasswd", rf"-\w*b\w*(?:{GAP}\S++){{1,2}}{GAP}", "htpasswd -b users dev «hunter2»"),
-    _option("net user", rf"(?!/)\S++{GAP}(?!/)", "net user dev «hunter2» /add"),
-    _option("net use", rf"/user:\S++{GAP}(?!/)", r"net use Z: \\host\share /user:dev «hunter2»"),
-    _option("rabbitmqctl", r"(?:add_user|change_password) \S++ ", "rabbitmqctl add_user a «bcde»"),
-    _option("vault login", "(?![a-z-]+=)", f"vault login «{_KEY}»"),
-    Rule(
-        "password",
-        ["curl"],
-        rf"curl(?:\.exe)?{_WORDS}(?:-[a-zA-Z]{{0,4}}u|--user|--proxy-user)(?:=|{GAP})?"
-        r"(?:\\?\"[^\s:\"]*+:([^\"\n]+?)\\?\"|'[^\s:']*+:([^'\n]++)|[^\s:]*+:([^\s\"'`]++))",
-        ["curl -s -u dev:«hunter2» https://example.com", f'curl -u ":«{_KEY}»"'],
-        is_literal,
-    ),
-    Rule(
-        "password",
-        ["echo ", "printf "],
-        rf"(?:echo(?: -n)?|printf(?: ['\"]?%s['\"]?)?) (?:{_STRING}|([^\s|]\S{{0,400}}?)) ?\| ?"
-        r"[^\n|]{0,200}?(?:--password-stdin|--with-token|--passphrase-fd|sudo -S|chpasswd"
-        r"|passwd --stdin|secrets? (?:create|set|put)|devops login)",
-        ["echo «hunter2» | docker login -u me --password-stdin"],
-        is_literal,
-    ),
-    Rule(
-        "secret",
-        ["secret set", "secrets create", "-secret-value", "put-parameter"],
-        rf"[\w-]++(?: set| create)?{_WORDS}"
-        rf"(?:--value|--body|-b|--secret-string)(?:=|{GAP}){_ARGUMENT}",
-        ["az keyvault secret set --name Db --value «hunter2»", 'gh secret set A -b "«hunter2»"'],
-        is_literal,
-    ),
-    Rule(
-        "secret",
-        ["create secret generic"],
-        rf"create secret generic((?:{GAP}(?>{_WORD}(?=\s|$))){{1,30}}+)",
-        ["kubectl create secret generic db --from-literal=url=«a1b2c3d4» --from-literal=user=dev"],
-        is_token,
-        each=rf"--from-literal[= ][\w.-]++={_ARGUMENT}",
-    ),
-    Rule(
-        "password",
-        ["ConvertTo-SecureString"],
-        rf"(?i)ConvertTo-SecureString(?:{GAP}-(?:String|AsPlainText|Force))*+{GAP}"
-        rf"(?:{_STRING}|([^\s(-]\S*+)(?= -AsPlain))",
-        ['ConvertTo-SecureString -String "«hunter2»" -AsPlainText -Force'],
-        is_literal,
-    ),
-    Rule(
-        "password",
-        ["ConvertTo-SecureString"],
-        r"(?i)ConvertTo-SecureString",
-        ["'«hunter2»' | ConvertTo-SecureString -AsPlainText"],
-        is_literal,
-        before=rf"{_STRING} ?\| ?",
-    ),
     # Statements and files
     Rule(
         "password",
         ["identified ", "password '", "password n'", "password('", 'password "', "password for"],
-        r"(?:(?i:identified(?: with \w+)? by(?: password)? )|(?:PASSWORD|(?i:(?<=with )password"
-        r"|(?<=login )password|(?<=encrypted )password))(?: FOR \S{1,80}+ =)?[ (]N?)" + _STRING,
+        r"(?:(?:IDENTIFIED|(?<=[\"'`] )identified)(?i:(?: with \w+)? by(?: password)? )"
+        r"|(?:PASSWORD|(?i:(?<=with )password"
+        r"|(?<=login )password|(?<=encrypted )password))(?: FOR \S{1,80}+ =)?[ (]N?)" + STRING,
         ["CREATE USER a IDENTIFIED BY '«hunter2»';", "alter role a with password '«hunter2»';"],
         is_literal,
     ),
     Rule(
         "password",
-        ["IDENTIFIED BY "],
-        r"IDENTIFIED BY (?!PASSWORD|RANDOM)([^\s;'\"]++)",
-        ["CREATE USER a IDENTIFIED BY «hunter2»;"],
+        ["identified by "],
+        rf"(?i)identified by (?:{STRING}|(?!password|random)([^\s;'\"]++))",
+        ["create user a identified by «hunter2»;", "alter user a identified by '«hunter2»';"],
         is_literal,
+        before=r"(?i:(?:create|alter) user (?:if not exists )?|grant .* to )\S+\s+",
     ),
     Rule(
         "password",  # .netrc
@@ -225,9 +147,31 @@ RULES = (
         "secret",  # What az prints for a key or a password.
         ['"keyName', '"permissions'],
         rf"\"(?:keyName|permissions)\\?\": ?{QUOTE}\w++{QUOTE},(?:\s|{NEWLINE}|[+-]){{0,60}}+"
-        rf"{QUOTE}value{QUOTE}: ?{_STRING}",
+        rf"{QUOTE}value{QUOTE}: ?{STRING}",
         [f'"permissions": "FULL",\n "value": "«{_KEY}»"'],
         is_generated,
+    ),
+    Rule(
+        "secret",  # What az prints for a secret in a Key Vault.
+        [".vault.azure.net/secrets/"],
+        rf"[\s\S]{{1,800}}?\"value\\?\": ?{STRING}",
+        ['{"id": "https://a.vault.azure.net/secrets/db/1", "value": "«hunter2»"}'],
+        is_literal,
+    ),
+    Rule(
+        "secret",  # The rows of a table with a column of passwords or keys, as az prints it.
+        ["  PASSWORD", "  Permissions  "],
+        rf"[\w ]{{1,200}}+{NEXT_LINE}-{{3,}}+ [ -]++((?:{NEWLINE}{REST_OF_LINE}){{1,20}}+)",
+        [f"USERNAME    PASSWORD\n----------  --------\nregistry    «{_KEY}»"],
+        is_generated,
+        each=r"[\w+/=~.-]{20,}+",
+    ),
+    Rule(
+        "password",  # A user's name and password in one.
+        ["creds: ", "credentials: ", "login: "],
+        r"\w++: [\w.@-]{2,60}+(?: / |:|/)([^\s/\"'`\\]{6,100}+)(?![^\s\\])",
+        ["credentials: admin / «Tr0ub4dor»"],
+        lambda value: is_token(value) and not is_wordy(value),
     ),
     # Calls
     Rule(
@@ -235,28 +179,28 @@ RULES = (
         ["KeyCredential(", "ApiKey(", "SasCredential(", "GetBytes(", "Fernet("],
         rf"(?:(?i:(?<!Shared)KeyCredential|ApiKey|SasCredential|Fernet)\(\s{{0,40}}+b?"
         rf"|(?:(?<=SecurityKey\(Encoding\.UTF8\.)|(?<=SecurityKey\(Encoding\.ASCII\.))"
-        rf"GetBytes\(){_STRING}",
+        rf"GetBytes\(){STRING}",
         [f'new AzureKeyCredential("«{_KEY}»")'],
         is_literal,
     ),
     Rule(
         "password",  # A user's name, then the password.
         ["Credential(", "Credentials(", "Auth(", "auth=(", ".login(", "Authentication("],
-        rf"(?i:credentials?|auth=?|\.login|authentication)\((?:{_FIRST_ARGUMENT}){{1,2}}{_STRING}",
+        rf"(?i:credentials?|auth=?|\.login|authentication)\((?:{_FIRST_ARGUMENT}){{1,2}}{STRING}",
         ['new ClientSecretCredential(tenant, app, "«hunter2»")', "smtp.login(user, '«hunter2»')"],
         is_unlike_a_word,
     ),
     Rule(
         "password",  # The same where the second argument can be nothing else.
         ["NetworkCredential(", "BasicAuth(", "auth=(", "X509Certificate2("],
-        rf"\w++=?\({_FIRST_ARGUMENT}{_STRING}",
+        rf"\w++=?\({_FIRST_ARGUMENT}{STRING}",
         ['new NetworkCredential("dev", "«hunter»")', "get(url, auth=('dev', '«hunter»'))"],
         is_literal,
     ),
     Rule(
         "secret",
         ["Client("],
-        rf"Client\((?:{_FIRST_ARGUMENT})?{_STRING}",
+        rf"Client\((?:{_FIRST_ARGUMENT})?{STRING}",
         [f'new CosmosClient(endpoint, "«{_KEY}»")'],
         is_generated,
     ),
@@ -265,7 +209,7 @@ RULES = (
         ["getConnection(", "mysqli_connect(", "new mysqli(", "new PDO(", "jwt.sign("],
         rf"(?:jwt\.sign\((?:\{{[^}}\n]{{0,200}}+\}}|\w++), ?"
         rf"|(?!jwt)[\w ]++\((?:{_FIRST_ARGUMENT}){{2}})"
-        rf"{_STRING}",
+        rf"{STRING}",
         ['DriverManager.getConnection(url, "dev", "«hunter2»")', "jwt.sign(user, '«hunter2»')"],
         is_literal,
     ),

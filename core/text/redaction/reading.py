@@ -52,7 +52,7 @@ _UNINDENTED = rf"(?:.*\\n)?{GUTTER}"
 _LINE_START = rf"{_UNINDENTED}[\s#-]*+"
 _LINE_END = r"[ \t]*+(?:[\r\n]|\\[rn]|$|(?<= )#)"
 # An option, a shell's keyword, the start of a string, or another setting and no comma.
-_BEFORE_A_SETTING = r"(?:--[\w-]+[ =]|-[eDp] ?|/p:|export |set |[\"']|\w=[^\s,]++ |; )\Z"
+_BEFORE_A_SETTING = r"(?:--[\w-]+[ =]|-[eDp] ?|/p:|export |set |[\"']|\w=[^\s,]++ |; |put \S+ )\Z"
 
 
 def read_value(text: str, name: str, name_start: int, start: int, syntax: Syntax) -> Value | None:

@@ -11,6 +11,8 @@ from .reach import REACH, Secret
 
 QUOTE = r"(?:\\{0,3}[\"'`])"
 """A quotation mark, which may be escaped inside JSON."""
+STRING = r"(?:\\\"([^\n]{1,400}?)\\\"|\"((?:[^\"\n\\]|\\.)++)\"|'((?:[^'\n]|'')++)')"
+"""A quoted string, whose last matched group is its text."""
 GUTTER = r"(?:[ \t]{0,8}\d{1,6}(?:\. |[:|→\t-]| ?[|│])|[\w./-]{1,120}[:-]\d{1,6}[:-])?[+>-]?"
 """What a diff, a quotation, grep or a numbered listing puts at the start of a line."""
 NEWLINE = r"(?:\r?\n|(?:\\r)?\\n)"

@@ -10,12 +10,21 @@ from collections.abc import Callable, Sequence
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from . import hints, names, places, tokens
+from . import commands, hints, names, places, tokens
 from .reach import REACH, Secret
 from .rule import compiled
 
 _Finder = Callable[[str, int], Sequence[Secret]]
 _LONGEST_NAME = 100
+# When two rules find the same secret, the earlier kind names it. Kinds not listed come last.
+_RANKS = {
+    kind: rank
+    for rank, kind in enumerate(
+        "private-key github-token gitlab-token aws-key anthropic-key openai-key slack-token "
+        "slack-webhook google-key npm-token pypi-token stripe-key huggingface-token sendgrid-key "
+        "digitalocean-token docker-token jwt bearer-token authorization password secret".split()
+    )
+}
 
 
 class Scanner:
@@ -23,7 +32,7 @@ class Scanner:
 
     def __init__(self) -> None:
         finders: dict[str, list[_Finder]] = {}
-        for rule in (*tokens.RULES, *places.RULES):
+        for rule in (*tokens.RULES, *places.RULES, *commands.RULES):
             for trigger in rule.triggers:
                 finders.setdefault(trigger.lower(), []).append(rule.find)
         for trigger in hints.TRIGGERS:
@@ -52,7 +61,7 @@ class Scanner:
                     if secret.end - _LONGEST_NAME > max(hidden.stop, secret.start):
                         hidden = range(secret.start + 1, secret.end - _LONGEST_NAME)
         if len(secrets) > 1:
-            secrets.sort(key=lambda secret: (secret.start, secret.kind not in tokens.KINDS))
+            secrets.sort(key=lambda secret: (secret.start, _RANKS.get(secret.kind, len(_RANKS))))
         return secrets
 
 

@@ -151,5 +151,3 @@ RULES = (
         [f"config «eyJhdXRocyI6{_SAMPLE}»"],
     ),
 )
-KINDS = frozenset(rule.kind for rule in RULES) - {"secret"}
-"""The kinds that say whose secret it is, and so are preferred to "password" or "secret"."""

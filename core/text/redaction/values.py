@@ -15,7 +15,7 @@ _KEYWORDS = frozenset(
     "number int integer any unknown object varchar char empty hidden masked redacted sensitive "
     "default inherit include omit read write await new yes not missing invalid expired unset "
     "password passwd pass pwd secret token key todo tbd value here placeholder example "
-    "passed success done".split()
+    "passed success done enabled disabled hashed encrypted".split()
 )
 # These are placeholders whatever letters they hold.
 _BLANK = (
@@ -23,20 +23,22 @@ _BLANK = (
     r"|%[sdqrv]|\$\d|\{\d?\}"
     r"|\$[A-Z_][A-Z\d_]*|\$\{[A-Z_][A-Z\d_]*(?:\}|:[-?+=]?\}|:?\?.*)|%[A-Z_][A-Z\d_]*%"
     r"|(?:\$?\{\{|\$\(|<%=?|\{%)(?: .*)?|\$\([a-z]{2,12}\d?(?: .*)?"
+    r"|\$\{\d(?::-)?\}|\$\(<[a-z./]+\)|~/\..*|.*\[[^\]]*(?:a-[fz]|A-[FZ]|0-9).*"
     r"|\[redacted:.*|https?://.*"
     r"|[\^~<>=]{0,2}v?\d{1,3}\.\d{1,3}\.[\dx]{1,4}(?:[-+][\w.]+)?"
 )
 # These are placeholders only if made of words, since a generated password can have such a shape.
 _REFERENCE = (
     r".*(?:\$\{[\w.]{2,}.*\}|\$\([\w.-]{2,}.*\)|\{\{.+\}\}|#\{.+\}).*|\$\{[\w.]+(?:\(.*)?"
-    r"|\$[A-Za-z_][A-Za-z_:.]*\d?|[\w -]*\{[\w.\[\]'\"()]+\}[\w -]*|%[\w.]+%|%\(\w+\)s"
-    r"|__\w+__|@\w+@|<[\w |/.:'-]+>?|\[[\w :-]+\]?|\([A-Za-z -]+\)?|![A-Za-z]+"
-    r"|@Microsoft\.KeyVault.*|(?:[~.]{0,2}|\$\w+)(?:/[\w.@-]+)+/?|[A-Za-z]:[\\/][\w .\\/-]*"
-    r"|(?:op|vault|arn|file):[\w:/.-]+"
+    r"|\$[A-Za-z_][A-Za-z_:.]*\d?|[\w -]*\{[\w.\[\]'\"()]+(?:![rs])?\}[\w -]*"
+    r"|%[\w.]+%|%\(\w+\)s|__\w+__|@\w+@|<[\w |/.:'-]+>?|\[[\w :-]+\]?|\([A-Za-z -]+\)?"
+    r"|![A-Za-z]+|@Microsoft\.KeyVault.*|(?:[~.]{0,2}|\$\w+)(?:/[\w.@-]+)+/?"
+    r"|[A-Za-z]:[\\/][\w .\\/-]*|(?:op|vault|arn|file):[\w:/.-]+"
     r"|[\w./-]+\.(?:pem|key|json|txt|ya?ml|crt|pfx|p12|env|[jt]sx?|py|go|rs|md)"
     r"|(?i:(?:[a-z]{2,4}[_-]){0,2}(?:your|insert|replace|paste)[\w -]*|[\w-]+[_-]here)"
 )
 _NAME = r"[A-Za-z_]\w*+"
+_METHOD_CALL = r"[a-z_]+\d?(?:\.[A-Za-z][a-z_]{3,})+\("
 _EXPRESSION = (
     rf"[&*!(\[{{@$]{{0,2}}{_NAME}(?:(?:[?!]?\.|::|->){_NAME})*+"
     r"(?:!?[(\[<{](?:[^#%^~@]*[)\]>}(\[{,\"'`]|[\w.=&*(]*))?[!?;,)\]}]*"
@@ -80,6 +82,8 @@ def is_placeholder(value: str) -> bool:
 def is_expression(value: str) -> bool:
     """Whether a value is a call, an index or a member, like `user.token` or `read(path)`."""
     value = value[:200]
+    if compiled(_METHOD_CALL).match(value):
+        return True
     if compiled(r"\w+[!?]?").fullmatch(value) or not compiled(_EXPRESSION).fullmatch(value):
         return False
     callee = compiled(r"[(\[<]").split(value, maxsplit=1)[0]
