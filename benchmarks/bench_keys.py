@@ -14,10 +14,11 @@ from copilot_hangar.tui.app import HangarApp
 
 async def measure(queries: list[str]) -> None:
     app = HangarApp(Hangar())
-    main, watch = app.main, Stopwatch(app)
+    watch = Stopwatch(app)
     rows, content, previews = [], [], []
     async with app.run_test(size=(140, 40)) as pilot:
         await at_rest(app)
+        main = app.main
         for _ in range(100):
             watch.press("j")
             previews.append(await watch.until(changed(main.preview, "subject")))
@@ -26,10 +27,10 @@ async def measure(queries: list[str]) -> None:
             await pilot.press("/")
             for key in query:
                 watch.press(key)
-                first = await watch.until(changed(main.sessions, "matches"))
-                if main.sessions.matches.by_title:
+                first = await watch.until(changed(main.sessions, "listing"))
+                if main.sessions.listing.matches.by_title:
                     rows.append(first)
-                content.append(await watch.until(main.filtering.finished()))
+                content.append(await watch.until(main.search.finished()))
                 await asyncio.sleep(PAUSE_SECONDS)
             await pilot.press("escape")
         print(f"keystroke to title matches: {spread(rows)}")

@@ -38,7 +38,7 @@ async def changed(owner: object, attribute: str) -> None:
 
 
 async def at_rest(app: HangarApp) -> None:
-    while not app.main.has_refreshed:
+    while not app.state.has_refreshed:
         await asyncio.sleep(0.1)
-    await asyncio.to_thread(app.hangar.search.prepare, app.main.library)
+    await asyncio.to_thread(app.hangar.search.prepare, app.state.library)
     await asyncio.sleep(2)

@@ -42,7 +42,7 @@ SHOTS = (
 async def capture(app: HangarApp, shot: Shot) -> str:
     app.theme = shot.theme
     async with app.run_test(size=shot.size, notifications=True) as pilot:
-        while not app.main.has_refreshed:
+        while not app.state.has_refreshed:
             await pilot.pause(0.05)
         for key in shot.keys:
             await pilot.press(key)

@@ -1,8 +1,10 @@
-"""The application: themes, key overrides and the palette, around the main screen."""
+"""The application: the state, the theme and the keymap, around the main screen."""
 
 from __future__ import annotations
 
 import asyncio
+import threading
+import traceback
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
@@ -14,13 +16,18 @@ from textual.theme import Theme
 
 from ..core.errors import HangarError, Problem
 from ..core.hangar import Hangar
+from ..core.library.last_view import LastView
+from ..core.library.ordering import in_order
+from ..core.search.finder import Matches
 from . import keys, themes
-from .background.latest_job import LatestJob
-from .main_screen import MainScreen
-from .pace import draw_promptly
+from .background.latest_job import Failed, LatestJob
+from .keymap import Keymap
+from .notices import Notices
+from .screen import MainScreen
+from .state import AppState, Listing
 from .widgets.text_box import TextBox
 
-_NOT_IN_PALETTE = ("palette", "next_pane", "previous_pane", "back", "accept")
+_FIRST_ROWS = 100
 
 
 class HangarApp(App[bool]):
@@ -34,25 +41,33 @@ class HangarApp(App[bool]):
         super().__init__()
         self.hangar = hangar
         self.animation_level = "none"
-        draw_promptly()
+        self.notices = Notices(self)
         self._problems = hangar.upkeep.setup_problems()
-        self._saving = LatestJob(self)
+        self._keys = Keymap(hangar.config.keys)
+        for mistake in self._keys.mistakes:
+            self._complain(f"[keys]: {mistake}")
         self._choose_theme()
-        unusable = dict(keys.bad_overrides(hangar.config.keys))
-        for reason in unusable.values():
-            self._complain(f"[keys]: {reason}")
-        overrides = {name: key for name, key in hangar.config.keys.items() if name not in unusable}
-        self.main = MainScreen(hangar, overrides)
         self._saved_theme = self.theme
+        self._saving_theme = LatestJob(self)
+        self._last_view = LastView.load(hangar.locations)
+        self.state = _first_state(hangar, self._last_view)
+        self.main = MainScreen(self, hangar, self.state, self._keys, self.notices)
 
     def get_default_screen(self) -> Screen[Any]:
         return self.main
 
     def on_mount(self) -> None:
-        if self.main.key_overrides:
-            self.set_keymap(self.main.key_overrides)
-        self.main.warn(self._problems)
+        if self._keys.overrides:
+            self.set_keymap(self._keys.overrides)
+        self.notices.warn_once(self._problems)
         self.theme_changed_signal.subscribe(self, self._theme_changed)
+
+    def on_unmount(self) -> None:
+        if (now := LastView.of(self.state.view, self.state.order)) != self._last_view:
+            now.save(self.hangar.locations)
+
+    def on_failed(self, message: Failed) -> None:
+        self.notices.report(message.error, once=True)
 
     async def on_event(self, event: events.Event) -> None:
         is_command = isinstance(event, events.Key) and not event.is_printable
@@ -64,11 +79,12 @@ class HangarApp(App[bool]):
         if screen is not self.main:
             return
         for action in keys.COMMANDS:
-            if action.name not in _NOT_IN_PALETTE and self.main.check_action(action.name, ()):
-                pressed = " or ".join(keys.labels(action.name, self.main.key_overrides))
-                run = partial(self.main.run_action, action.name)
-                yield SystemCommand(action.description, pressed and f"Key: {pressed}", run)
-        yield SystemCommand("Change theme", "Saved in config.toml", self.action_change_theme)
+            if action.in_palette and self.state.mode in action.modes:
+                pressed = " or ".join(self._keys.labels(action.name))
+                remark = action.refusal(self.state) or (pressed and f"Key: {pressed}")
+                yield SystemCommand(
+                    action.description, remark, partial(self.main.action_run, action.name)
+                )
 
     def _choose_theme(self) -> None:
         self.register_theme(themes.DARK)
@@ -88,19 +104,40 @@ class HangarApp(App[bool]):
     def _theme_changed(self, theme: Theme) -> None:
         if theme.name != self._saved_theme:
             self._saved_theme = theme.name
-            self._saving.request(self._save_theme)
+            self._saving_theme.request(self._save_theme)
 
     async def _save_theme(self) -> None:
         try:
             await asyncio.to_thread(self.hangar.config_file.save, "theme", self.theme)
         except HangarError as error:
-            self.main.tell(str(error), "error")
+            self.notices.report(error)
+
+
+def _first_state(hangar: Hangar, last: LastView) -> AppState:
+    """The last known list, to show while the history is read."""
+    # The newest sessions are the top of the list only in the usual view and order.
+    is_partial = last == LastView()
+    library = hangar.newest_only(_FIRST_ROWS) if is_partial else hangar.library()
+    state = AppState(library, last.view_in(library), last.order, is_library_partial=is_partial)
+    sessions = in_order(library.listed(state.view), state.order)
+    state.listing = Listing(state.list_request, Matches(sessions), len(sessions))
+    return state
 
 
 def run_app(hangar: Hangar) -> bool:
-    """True if the user asked for the demo."""
+    """Run the app until the user quits. True if they asked for the demo."""
     app = HangarApp(hangar)
-    wants_demo = app.run()
+    # Python would print a thread's failure behind the app, where nobody sees it.
+    usual_hook = threading.excepthook
+    threading.excepthook = lambda failure: app.post_message(
+        Failed(failure.exc_value or failure.exc_type())
+    )
+    try:
+        wants_demo = app.run()
+    finally:
+        threading.excepthook = usual_hook
+    for bug in app.notices.bugs.values():
+        traceback.print_exception(bug)
     if app.return_code:
         raise SystemExit(app.return_code)
     return bool(wants_demo)

@@ -1,12 +1,46 @@
-"""Every action that has a key. The bindings, the help and the palette all come from here."""
+"""The table of actions. The bindings, the footer, the help and the palette all come from it.
+
+To add an action, add a row here and a method `action_<name>` to a class in `actions/`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from textual.binding import Binding, BindingType
-from textual.keys import KEY_TO_UNICODE_NAME, Keys, key_to_character
+
+from ..core.model.builtin_views import BuiltinView
+from .state import AppState, Mode
+
+Condition = Callable[[AppState], object]
+Modes = tuple[Mode, ...]
+
+SIDEBAR: Modes = ("workspaces",)
+LIST: Modes = ("sessions", "preview")
+PANES: Modes = (*SIDEBAR, *LIST)
+READING: Modes = (*LIST, "zoomed")
+BROWSING: Modes = (*PANES, "zoomed")
+
+
+@dataclass(frozen=True)
+class Need:
+    """Something that must be true for an action to run."""
+
+    is_met: Condition
+    otherwise: str
+    """What the user is told when it is not."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """An action's place in the footer, which shows it only while the action applies."""
+
+    label: str | Callable[[AppState], str]
+    modes: Modes
+    rank: int
+    """The lowest come first, and are the last to be left out of a narrow footer."""
+    when: Condition = lambda state: True
 
 
 @dataclass(frozen=True)
@@ -14,8 +48,48 @@ class Action:
     name: str
     """Its name under `[keys]` in config.toml."""
     keys: str
+    """Separated by commas. An action with none is found in the palette."""
     description: str
+    modes: Modes = BROWSING
+    """Where its keys are heard. Elsewhere they are free to mean something else."""
+    need: Need | None = None
+    """An action that has one is run only when the list answers all that was typed."""
+    hint: Hint | None = None
+    in_palette: bool = True
 
+    def refusal(self, state: AppState) -> str:
+        """Why the action cannot run now, or nothing if it can."""
+        return self.need.otherwise if self.need and not self.need.is_met(state) else ""
+
+    def applies(self, state: AppState) -> bool:
+        return state.mode in self.modes and not self.refusal(state)
+
+
+_NO_SESSION = "There is no session under the cursor."
+_NO_WORKSPACE = "Choose a workspace first, in the left pane."
+
+SESSION = Need(lambda state: state.session, _NO_SESSION)
+SESSIONS = Need(lambda state: state.marked or state.session, _NO_SESSION)
+WORKSPACE = Need(lambda state: state.workspace, _NO_WORKSPACE)
+MEMBERS = Need(
+    lambda state: state.workspace and SESSIONS.is_met(state),
+    "Choose a workspace in the left pane, and a session in it.",
+)
+SEVERAL = Need(
+    lambda state: state.marked or (state.workspace and state.library.listed(state.view)),
+    "Choose a workspace that has sessions, or mark some.",
+)
+EXPORTABLE = Need(lambda state: state.mode == "workspaces" or SESSIONS.is_met(state), _NO_SESSION)
+SEARCHED = Need(lambda state: state.listing.matches.highlighter, "Search for a word first.")
+NEARBY = Need(
+    lambda state: state.library.listed(BuiltinView.HERE),
+    "No session was started in this project's folder.",
+)
+MISSING = Need(
+    lambda state: state.library.missing(state.workspace),
+    "Nothing to prune: no session here has lost its log.",
+)
+CHANGES = Need(lambda state: state.undoable or state.unsaved_changes, "Nothing to undo.")
 
 MOVES = (
     Action("down", "down,j", "Down"),
@@ -25,102 +99,108 @@ MOVES = (
     Action("page_down", "pagedown", "A page down"),
     Action("page_up", "pageup", "A page up"),
 )
+# fmt: off
 GROUPS = {
     "Find": (
-        Action("filter", "/", "Filter the sessions"),
-        Action("accept", "enter", "Keep the filter"),
-        Action("next_match", "]", "Next match"),
-        Action("previous_match", "[", "Previous match"),
-        Action("sort", "s", "Change the order"),
-        Action("here", ".", "This folder's sessions"),
-        Action("next_pane", "tab,right", "Next pane"),
-        Action("previous_pane", "shift+tab,left", "Previous pane"),
-        Action("back", "escape", "Back out"),
+        Action("filter", "/", "Search the sessions", hint=Hint("search", PANES, 3)),
+        Action("accept", "enter", "Keep the filter", ("search", "workspaces"),
+               hint=Hint("keep the filter", ("search",), 1), in_palette=False),
+        Action("complete", "tab", "Complete a filter", ("search",),
+               hint=Hint("complete", ("search",), 1)),
+        Action("next_result", "down", "Next result, while typing", ("search",)),
+        Action("previous_result", "up", "Previous result, while typing", ("search",)),
+        Action("next_match", "]", "Next match", need=SEARCHED, hint=Hint("next match", READING, 3)),
+        Action("previous_match", "[", "Previous match", need=SEARCHED),
+        Action("sort", "s", "Change the order", PANES),
+        Action("here", ".", "This folder's sessions", PANES, NEARBY),
+        Action("next_pane", "tab,right", "Next pane", PANES, in_palette=False),
+        Action("previous_pane", "shift+tab,left", "Previous pane", PANES, in_palette=False),
+        Action("back", "escape", "Back out", (*BROWSING, "search"), in_palette=False,
+               hint=Hint("back", (*READING, "search"), 2, lambda state: state.can_back_out)),
     ),
     "Read": (
-        Action("zoom", "z", "Zoom the preview"),
-        Action("details", "t", "Show thinking and tools"),
-        Action("first_prompts", "v", "Show first prompts"),
+        Action("zoom", "z", "Zoom the preview", hint=Hint("read", LIST, 4, SESSION.is_met)),
+        Action("details", "t", "Show thinking and tools",
+               hint=Hint(lambda state: "fold" if state.shows_details else "tools",
+                         ("preview", "zoomed"), 4)),
+        Action("first_prompts", "v", "Show first prompts", PANES),
         Action("secrets", "V", "Show secrets"),
     ),
     "Resume": (
-        Action("resume", "enter", "Resume here"),
-        Action("copy", "c", "Copy /resume or a link"),
-        Action("copy_command", "C", "Copy the shell command"),
-        Action("reopen", "o", "Reopen in tabs"),
+        Action("resume", "enter", "Resume here", READING, SESSION,
+               Hint("resume", READING, 1, lambda state: state.current_session().has_log)),
+        Action("copy", "c", "Copy /resume or a link", need=SESSION,
+               hint=Hint(lambda state: f"copy {state.clipboard_label}", READING, 1)),
+        Action("copy_command", "C", "Copy the shell command", need=SESSION),
+        Action("reopen", "o", "Reopen in tabs", PANES, SEVERAL,
+               Hint("reopen", PANES, 3, lambda state: state.marked or state.mode in SIDEBAR)),
     ),
     "Export": (
-        Action("export", "e", "Export"),
-        Action("handoff", "H", "Copy a hand-off brief"),
-        Action("copy_markdown", "M", "Copy as Markdown"),
+        Action("export", "e", "Export", need=EXPORTABLE, hint=Hint("export", BROWSING, 6)),
+        Action("handoff", "H", "Copy a hand-off brief", need=SESSION),
+        Action("copy_markdown", "M", "Copy as Markdown", need=SESSION),
     ),
     "Organise": (
-        Action("assign", "a", "Assign to a workspace"),
-        Action("unassign", "x", "Take out of this workspace"),
-        Action("mark", "space", "Mark several"),
-        Action("title", "T", "Give it your own title"),
-        Action("note", "N", "Write a note on it"),
-        Action("suggest", "S", "Suggest workspaces"),
-        Action("rules", "R", "Edit this workspace's rules"),
-        Action("new_workspace", "n", "New workspace"),
-        Action("rename_workspace", "r", "Rename this workspace"),
-        Action("delete_workspace", "d", "Delete this workspace"),
-        Action("keep", "K", "Keep copies, or stop"),
-        Action("private", "P", "Make private, or open"),
-        Action("prune", "p", "Prune missing sessions"),
-        Action("undo", "u", "Undo"),
+        Action("assign", "a", "Assign to a workspace", PANES, SESSIONS, Hint("assign", LIST, 2)),
+        Action("unassign", "x", "Take out of this workspace", PANES, MEMBERS,
+               Hint("take out", LIST, 2)),
+        Action("mark", "space", "Mark several", PANES, SESSION, Hint("mark", LIST, 5)),
+        Action("title", "T", "Give it your own title", need=SESSION),
+        Action("note", "N", "Write a note on it", need=SESSION),
+        Action("new_workspace", "n", "New workspace", PANES, hint=Hint("new", SIDEBAR, 1)),
+        Action("suggest", "S", "Suggest workspaces", PANES,
+               hint=Hint("suggest", SIDEBAR, 1, lambda state: not state.workspace)),
+        Action("rename_workspace", "r", "Rename this workspace", PANES, WORKSPACE,
+               Hint("rename", SIDEBAR, 1)),
+        Action("delete_workspace", "d", "Delete this workspace", PANES, WORKSPACE,
+               Hint("delete", SIDEBAR, 1)),
+        Action("rules", "R", "Edit this workspace's rules", PANES, WORKSPACE,
+               Hint("rules", SIDEBAR, 2)),
+        Action("keep", "K", "Keep copies, or stop", PANES, WORKSPACE, Hint("keep", SIDEBAR, 5)),
+        Action("private", "P", "Make private, or open", PANES, WORKSPACE,
+               Hint("private", SIDEBAR, 5)),
+        Action("prune", "p", "Prune missing sessions", PANES, MISSING,
+               Hint("prune", PANES, 2, lambda state: state.view is BuiltinView.MISSING)),
+        Action("undo", "u", "Undo", PANES, CHANGES, Hint("undo", PANES, 3)),
     ),
     "Hangar": (
-        Action("help", "?", "Help"),
-        Action("palette", "ctrl+p", "Command palette"),
-        Action("demo", "D", "Open the demo"),
-        Action("quit", "q", "Quit"),
+        Action("demo", "D", "Open the demo", ("welcome",), hint=Hint("demo", ("welcome",), 1)),
+        Action("palette", "ctrl+p", "Command palette", (*BROWSING, "search", "welcome"),
+               in_palette=False),
+        Action("theme", "", "Change theme", (*BROWSING, "welcome")),
+        Action("quit", "q", "Quit", (*BROWSING, "welcome"),
+               hint=Hint("quit", (*BROWSING, "welcome"), 7)),
+        Action("help", "?", "Help", (*BROWSING, "welcome"),
+               hint=Hint("help", (*BROWSING, "welcome"), 8)),
     ),
 }
+# fmt: on
 COMMANDS = tuple(action for group in GROUPS.values() for action in group)
 ACTIONS = {action.name: action for action in (*MOVES, *COMMANDS)}
 
-_NAMED_KEYS = {key.value for key in Keys} | set(KEY_TO_UNICODE_NAME)
-_LABELS = {
-    "slash": "/",
-    "up": "↑",
-    "down": "↓",
-    "left": "←",
-    "right": "→",
-    "enter": "⏎",
-    "escape": "esc",
-}
 
-
-def bindings(actions: tuple[Action, ...]) -> list[BindingType]:
+def bindings(actions: Iterable[Action], call: str = "{name}") -> list[BindingType]:
+    """Textual's bindings. `call` is the Textual action that each runs, by default its namesake."""
     # Priority handles a key before the next is dispatched, so fast typing keeps its order.
     return [
-        Binding(action.keys, action.name, action.description, id=action.name, priority=True)
+        # A key that no keyboard has lets the user's keymap give such an action a real one.
+        Binding(
+            action.keys or "unbound",
+            call.format(name=action.name),
+            action.description,
+            id=action.name,
+            priority=True,
+        )
         for action in actions
     ]
 
 
-def labels(name: str, overrides: Mapping[str, str]) -> list[str]:
-    """An action's keys, as people write them."""
-    keys = [key.strip() for key in overrides.get(name, ACTIONS[name].keys).split(",")]
-    return [_label(key) for key in keys]
-
-
-def bad_overrides(overrides: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """The names under `[keys]` that cannot be used, each with the reason."""
-    for name, keys in overrides.items():
-        if name not in ACTIONS:
-            yield name, f"there is no action `{name}`"
-        elif not all(_is_key(key.strip()) for key in keys.split(",")):
-            yield name, f"`{keys}`, for `{name}`, is not a key"
-
-
-def _is_key(key: str) -> bool:
-    *modifiers, base = [key] if len(key) == 1 else key.split("+")
-    is_known = len(base) == 1 or base in _NAMED_KEYS or bool(base and key_to_character(base))
-    return is_known and set(modifiers) <= {"ctrl", "shift", "alt", "meta", "super"}
-
-
-def _label(key: str) -> str:
-    character = key_to_character(key)
-    return _LABELS.get(key) or (character if character and character.strip() else key)
+def footer(state: AppState) -> list[tuple[str, str]]:
+    """The name and the label of each action that is worth showing now, most useful first."""
+    shown = []
+    for action in COMMANDS:
+        hint = action.hint
+        if hint and state.mode in hint.modes and action.applies(state) and hint.when(state):
+            label = hint.label if isinstance(hint.label, str) else hint.label(state)
+            shown.append((hint.rank, action.name, label))
+    return [(name, label) for _, name, label in sorted(shown, key=lambda each: each[0])]

@@ -46,7 +46,7 @@ def test_another_machines_pids_mean_nothing_here(world):
 async def test_polling_alone_follows_a_session_from_launch_to_exit(world, without_notifications):
     async with running() as app:
         put(world.log("new-1").with_name("workspace.yaml"), "name: Fresh\nuser_named: true\n")
-        await app.until(lambda: app.main.library.sessions)
+        await app.until(lambda: app.state.library.sessions)
         put(world.log("new-1"), exchange("One"))
         await app.lists("Fresh")
         held = lock(world, "new-1", os.getpid())
@@ -118,9 +118,9 @@ async def test_a_cache_that_starts_over_is_rebuilt_behind_the_typing(world, upse
     world.cli("Bird")
     async with running() as app:
         await app.type("/bi")
-        before = app.main.library
+        before = app.state.library
         upset(world)
         await app.main.reload()
-        await app.until(lambda: app.main.library is not before and app.main.library.sessions)
+        await app.until(lambda: app.state.library is not before and app.state.library.sessions)
         await app.lists("Bird")
         assert app.main.focused is app.main.top_bar.box

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.library.library import view_name
 from copilot_hangar.tui.app import HangarApp
 
 PATIENCE_SECONDS = 30
@@ -12,6 +13,7 @@ PATIENCE_SECONDS = 30
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app, self.main = pilot, pilot.app, pilot.app.main
+        self.state = pilot.app.state
 
     @property
     def lines(self):
@@ -52,10 +54,7 @@ class Driver:
 
     async def open_view(self, name):
         await self.press("left", "g")
-        while name not in (
-            self.main.workspaces.view.name,
-            getattr(self.main.workspaces.view, "value", None),
-        ):
+        while name != view_name(self.state.view):
             before = self.main.workspaces.cursor
             await self.press("j")
             assert self.main.workspaces.cursor != before, f"no view named {name}"
@@ -63,9 +62,12 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(size=(140, 40), hangar=None):
+async def running(size=(140, 40), hangar=None, expects_bugs=False):
     async with HangarApp(hangar or Hangar()).run_test(size=size) as pilot:
         driver = Driver(pilot)
-        await driver.until(lambda: driver.main.has_refreshed)
+        await driver.until(lambda: driver.state.has_refreshed)
         await driver.main.reload()
         yield driver
+    if not expects_bugs:  # The app survives them, but a test must not.
+        for bug in driver.app.notices.bugs.values():
+            raise bug

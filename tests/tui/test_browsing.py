@@ -143,7 +143,7 @@ async def test_another_view_opens_at_its_top(world):
     async with running() as app:
         await app.press("G", "space", "left", "G")
         await app.until(lambda: len(app.titles) == 3)
-        assert (app.main.sessions.cursor, app.main.sessions.marked) == (0, set())
+        assert (app.main.sessions.cursor, app.state.marked) == (0, set())
 
 
 async def test_a_long_chat_is_rendered_only_where_it_is_looked_at(world, monkeypatch):
@@ -211,7 +211,7 @@ async def test_the_theme_is_saved_and_comments_survive(world):
     async with running() as app:
         await app.press("ctrl+p")
         await app.type("change theme")
-        await app.sees("Saved in config.toml")
+        await app.sees("Change theme")
         await app.press("escape")
         app.app.theme = "hangar-light"
         await app.until(lambda: "light" in world.own.config_file.read_text())

@@ -52,12 +52,12 @@ async def test_titles_do_not_wait_for_content_and_a_late_answer_is_dropped(world
         await app.press("ctrl+u")
         await app.type("bilberry")
         await app.lists("Bilberry")
-        shown, show = [], app.main.sessions.show
-        app.main.sessions.show = lambda matches, *rest: (
-            shown.extend(matches.sessions) or show(matches, *rest)
+        shown, set_rows = [], app.main.sessions.set_rows
+        app.main.sessions.set_rows = lambda rows, *rest, **named: (
+            shown.extend(rows) or set_rows(rows, *rest, **named)
         )
         release.set()
-        await app.main.settled()
+        await app.main.search.finished()
         assert {session.title for session in shown} == {"Bilberry"}
 
 

@@ -8,93 +8,117 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...core.config import ExportSettings
 from ...core.errors import HangarError
 from ...core.export.schedule import Schedule
+from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
-from ...core.text.cleaning import counted
-from ...core.workspaces.snapshot import Workspace
-from ..background.latest_job import LatestJob
 from ..background.loader import Progressed
-from .base import Actions
+from ..notices import Notices
+from ..state import AppState
+from .sessions import title_or_count
+from .tasks import TaskQueue
 
 if TYPE_CHECKING:
+    from ...core.export.exporter import Exporter
     from ...core.export.run import ExportReport
     from ...core.export.selection import Selection
-    from ..browser import Browser
 
 DEFAULT_FOLDER = "~/copilot-chat-exports"
+_SESSIONS_BETWEEN_UPDATES = 20
 
 
-class Exporting(Actions):
-    def __init__(self, browser: Browser) -> None:
-        super().__init__(browser)
+class ExportActions:
+    def __init__(
+        self,
+        state: AppState,
+        tasks: TaskQueue,
+        notices: Notices,
+        exporter: Callable[[], Exporter],
+        settings: Callable[[], ExportSettings],
+        expand_home: Callable[[str], Path],
+        post: Callable[[Progressed], object],
+    ) -> None:
+        """The exporter is slow to import, and settings change, so both are fetched when needed."""
+        self._state, self._tasks, self._notices = state, tasks, notices
+        self._exporter, self._settings = exporter, settings
+        self._expand_home, self._post = expand_home, post
         self._schedule = Schedule()
-        self._saving = LatestJob(browser)
 
-    async def sessions(self, sessions: Sequence[Session]) -> None:
-        from ...core.export.selection import Selection
+    async def action_export(self) -> None:
+        state = self._state
+        if state.mode != "workspaces":
+            await self._export_sessions(state.chosen_sessions())
+        elif state.workspace:
+            await self._export_workspace(state.workspace.name)
+        elif state.view is BuiltinView.ALL:
+            await self._ask_where("everything", "", self._everything)
+        else:
+            await self._export_sessions(state.library.listed(state.view))
 
-        what = sessions[0].title if len(sessions) == 1 else counted(len(sessions), "session")
-        await self._ask_where(what, "selected", lambda: Selection(sessions, "Selected Sessions"))
-
-    async def workspace(self, workspace: Workspace | None) -> None:
-        from ...core.export.names import slug
-
-        name = workspace.name if workspace else None
-        choose = partial(self._select, name)
-        await self._ask_where(name or "everything", slug(name) if name else "", choose)
-
-    def autosave(self) -> None:
-        """Call whenever the library has changed."""
-        if self.hangar.config.export.auto:
-            self._saving.request(self._autosave)
-
-    async def _ask_where(self, what: str, subfolder: str, choose: Callable[[], Selection]) -> None:
-        from ..dialogs.ask import Ask
-
-        async def into(folder: str) -> None:
-            if not folder.strip():
-                self.tell("Nothing was exported: give a folder.", "warning")
-                return
-            path = self.hangar.home.expand(folder) if folder.startswith("~") else Path(folder)
-            report = await self._export(choose, path.absolute())
-            self.tell(str(report))
-
-        # A folder of its own, so that a part never replaces the combined files of the whole.
-        suggested = "/".join(filter(None, [self._base_folder, subfolder]))
-        await self.ask(Ask(f"Export {what} to", suggested, verb="export"), into)
-
-    async def _autosave(self) -> None:
-        await asyncio.sleep(self._schedule.seconds_to_wait(self.hangar.config.export.interval))
+    async def export_automatically(self) -> None:
+        """Export everything, if the config asks for that. Call it when the library has changed."""
+        if not self._settings().auto:
+            return
+        await asyncio.sleep(self._schedule.seconds_to_wait(self._settings().interval))
         try:
             with self._schedule.running():
-                folder = self.hangar.home.expand(self._base_folder)
-                await self._export(partial(self._select, None), folder)
+                await self._export(self._everything, self._expand_home(self._base_folder))
         except HangarError as error:
-            self.browser.warn([error])
+            self._notices.warn_once([error])
 
-    def _select(self, workspace: str | None) -> Selection:
-        return self.hangar.exporter.select(self.hangar.exporter.scope(workspace=workspace))
+    async def _export_sessions(self, sessions: Sequence[Session]) -> None:
+        from ...core.export.selection import Selection
+
+        selection = Selection(sessions, "Selected Sessions")
+        await self._ask_where(title_or_count(sessions), "selected", lambda: selection)
+
+    async def _export_workspace(self, name: str) -> None:
+        from ...core.export.names import slug
+
+        exporter = self._exporter()
+        # Settled now: by the time the folder is given, the name may be another workspace's.
+        scope = await asyncio.to_thread(exporter.scope, workspace=name)
+        await self._ask_where(name, slug(name), partial(exporter.select, scope))
+
+    async def _ask_where(self, what: str, subfolder: str, select: Callable[[], Selection]) -> None:
+        from ..dialogs.ask import Ask
+
+        async def export_to(typed: str) -> None:
+            if not typed.strip():
+                self._notices.tell("Nothing was exported: give a folder.", "warning")
+                return
+            folder = self._expand_home(typed) if typed.startswith("~") else Path(typed)
+            report = await self._export(select, folder.absolute())
+            self._notices.tell(str(report))
+
+        # A folder of its own, so that a part never replaces the combined files of the whole.
+        suggested = f"{self._base_folder}/{subfolder}".rstrip("/")
+        await self._tasks.ask(Ask(f"Export {what} to", suggested, verb="export"), export_to)
+
+    def _everything(self) -> Selection:
+        exporter = self._exporter()
+        return exporter.select(exporter.scope())
 
     @property
     def _base_folder(self) -> str:
-        return self.hangar.config.export.folder.rstrip("/") or DEFAULT_FOLDER
+        return self._settings().folder.rstrip("/") or DEFAULT_FOLDER
 
-    async def _export(self, choose: Callable[[], Selection], folder: Path) -> ExportReport:
+    async def _export(self, select: Callable[[], Selection], folder: Path) -> ExportReport:
         from ...core.export.run import ExportTarget
 
         def progress(done: int, total: int) -> None:
-            if not self.browser.is_running:
-                raise asyncio.CancelledError  # Quitting should not wait for a long export.
-            if done % 20 == 0:
-                self.browser.post_message(Progressed(done, total, "Exporting"))
+            if self._tasks.is_closing:
+                raise asyncio.CancelledError
+            if done % _SESSIONS_BETWEEN_UPDATES == 0:
+                self._post(Progressed(done, total, "Exporting"))
 
-        target = ExportTarget(folder, self.hangar.config.export.formats)
+        target = ExportTarget(folder, self._settings().formats)
         try:
             report = await asyncio.to_thread(
-                lambda: self.hangar.exporter.export(choose(), target, progress)
+                lambda: self._exporter().export(select(), target, progress)
             )
         finally:
-            self.browser.post_message(Progressed(0, 0))
-        self.browser.warn(report.warnings)
+            self._post(Progressed(0, 0))
+        self._notices.warn_once(report.warnings)
         return report

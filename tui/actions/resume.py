@@ -1,4 +1,4 @@
-"""Getting back into a session, or taking it elsewhere."""
+"""Getting back into sessions: one in this terminal, or several in tabs."""
 
 from __future__ import annotations
 
@@ -6,125 +6,94 @@ import asyncio
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
-from msgspec.structs import replace
-from textual.app import SuspendNotSupported
+from textual.app import App, SuspendNotSupported
 
-from ...core.errors import HangarError
 from ...core.model.session import Session
 from ...core.resume.launching import NotInstalledError
-from ...core.resume.resumer import REOPENED, ClipboardText, ResumeCommand
-from ...core.system.clipboard import copy_text
+from ...core.resume.resumer import REOPENED, ClipboardText, ResumeCommand, Resumer
 from ...core.text.cleaning import counted
-from ...core.views.wording import source_label, state_explanation
-from .base import Actions
+from ...core.views.wording import source_label
+from ..notices import Notices
+from ..state import AppState
+from .copy import Clipboard
+from .tasks import TaskQueue
 
-_SECONDS_TO_SELECT_BY_HAND = 12
 _WARNINGS_SHOWN = 3
-_LONG_TEXT = 100_000
 
 
-class Resuming(Actions):
-    def copy_pointer(self, session: Session) -> None:
-        wanted = self.hangar.resumer.clipboard_text(session)
-        if warning := state_explanation(session):
-            wanted = replace(wanted, advice=f"It may not resume. {warning}")
-        self.start(partial(self.copy, wanted))
+class ResumeActions:
+    def __init__(
+        self,
+        state: AppState,
+        tasks: TaskQueue,
+        notices: Notices,
+        clipboard: Clipboard,
+        resumer: Resumer,
+        app: App[Any],
+    ) -> None:
+        """The app is needed only to give up the terminal."""
+        self._state, self._tasks, self._notices = state, tasks, notices
+        self._clipboard, self._resumer, self._app = clipboard, resumer, app
 
-    def copy_handoff(self, session: Session) -> None:
-        from ...core.views.handoff import handoff
-
-        self._copy_written("a hand-off brief", lambda: handoff(*self.hangar.read(session)))
-
-    def copy_command(self, session: Session) -> None:
-        async def run() -> None:
-            way = await asyncio.to_thread(self.hangar.resumer.command, session)
-            await self.copy(ClipboardText(way.line, "", "the command", " ".join(way.warnings)))
-
-        self.start(run)
-
-    async def resume(self, session: Session) -> None:
+    async def action_resume(self) -> None:
         from ..dialogs.confirm import Confirm
 
+        session = self._state.current_session()
         if session.live:
             question = (
                 f"{session.title} is already open in {source_label(session)}. Resume it here too?"
             )
-            await self.ask(
-                Confirm("Already open", question, "Resume"), lambda _: self._launch(session)
-            )
+            dialog = Confirm("Already open", question, "Resume")
+            await self._tasks.ask(dialog, lambda _: self._resume(session))
         else:
-            self.start(partial(self._launch, session))
+            self._tasks.start(partial(self._resume, session))
 
-    def reopen(self, sessions: Sequence[Session], limit: int = REOPENED) -> None:
-        async def run() -> None:
-            result = await asyncio.to_thread(self.hangar.resumer.reopen, sessions, limit)
-            if result.lines:
-                lines = "\n".join(result.lines)
-                await self.copy(
-                    ClipboardText(lines, "", "the commands", f"No tabs could be opened.\n\n{lines}")
-                )
-            if result.opened or not result.lines:
-                self.tell(f"Reopened {counted(len(result.opened), 'session')}.")
-            for warning in result.warnings[:_WARNINGS_SHOWN]:
-                self.tell(warning, "warning")
+    def action_reopen(self) -> None:
+        state = self._state
+        if state.marked:
+            sessions, limit = state.marked_sessions(), len(state.marked)
+        else:
+            sessions, limit = state.library.listed(state.view), REOPENED
+        self._tasks.start(partial(self._reopen, sessions, limit))
 
-        self.start(run)
+    async def _reopen(self, sessions: Sequence[Session], limit: int) -> None:
+        result = await asyncio.to_thread(self._resumer.reopen, sessions, limit)
+        if result.lines:
+            lines = "\n".join(result.lines)
+            advice = f"No tabs could be opened.\n\n{lines}"
+            await self._clipboard.copy(ClipboardText(lines, "", "the commands", advice))
+        if result.opened or not result.lines:
+            self._notices.tell(f"Reopened {counted(len(result.opened), 'session')}.")
+        for warning in result.warnings[:_WARNINGS_SHOWN]:
+            self._notices.tell(warning, "warning")
 
-    def copy_markdown(self, session: Session) -> None:
-        from ...core.export.markdown import session_markdown
-
-        self._copy_written(
-            "the session, as Markdown,", lambda: session_markdown(*self.hangar.read(session))
-        )
-
-    async def copy(self, pointer: ClipboardText) -> None:
-        app = self.browser.app
-        app.copy_to_clipboard(pointer.text)
-        copied = await asyncio.to_thread(copy_text, pointer.text, asked_terminal=True)
-        shown = "" if "\n" in pointer.text else f"{pointer.text}\n\n"
-        app.clear_notifications()
-        app.notify(
-            f"{shown}{copied.report(pointer.what)} {pointer.advice}",
-            timeout=None if copied.clipboard else _SECONDS_TO_SELECT_BY_HAND,
-            markup=False,
-        )
-
-    async def _launch(self, session: Session) -> None:
-        hand_over = partial(self.browser.app.call_from_thread, self._hand_over)
-        resumed = await asyncio.to_thread(self.hangar.resumer.resume, session, hand_over)
+    async def _resume(self, session: Session) -> None:
+        hand_over = partial(self._app.call_from_thread, self._hand_over)
+        resumed = await asyncio.to_thread(self._resumer.resume, session, hand_over)
         command = resumed.command
         if resumed.outcome == "not_started":
-            await self.copy(ClipboardText(command.line, "", "the command", resumed.reason))
+            wanted = ClipboardText(command.line, "", "the command", resumed.reason)
+            await self._clipboard.copy(wanted)
         elif resumed.outcome == "opened":
-            self.tell(f"Asked {source_label(session)} to open the chat.")
+            self._notices.tell(f"Asked {source_label(session)} to open the chat.")
         else:
             for warning in command.warnings:
-                self.tell(warning, "warning")
+                self._notices.tell(warning, "warning")
             if resumed.exit_code:
-                self.tell(
-                    f"{command.arguments[0]} exited with code {resumed.exit_code}.", "warning"
-                )
+                message = f"{command.arguments[0]} exited with code {resumed.exit_code}."
+                self._notices.tell(message, "warning")
 
     def _hand_over(self, command: ResumeCommand, run: Callable[[], int]) -> int:
-        """Blocks the app on purpose: the terminal is the agent's until it exits."""
+        """Block the app until the agent exits, since the terminal is the agent's until then."""
         try:
-            with self.browser.app.suspend():
+            with self._app.suspend():
                 os.write(1, "".join(f"hangar: {each}\n" for each in command.warnings).encode())
                 try:
                     return run()
-                except HangarError as error:  # If it left this block, the app would stay suspended.
+                except Exception as error:  # If it left this block, the app would stay suspended.
                     failure = error
         except SuspendNotSupported as error:
             raise NotInstalledError(str(error)) from error
         raise failure
-
-    def _copy_written(self, what: str, write: Callable[[], str]) -> None:
-        async def run() -> None:
-            text = await asyncio.to_thread(write)
-            advice = "Terminals may drop this much text: export it instead." * (
-                len(text) > _LONG_TEXT
-            )
-            await self.copy(ClipboardText(text, "", what, advice))
-
-        self.start(run)

@@ -1,84 +1,95 @@
-"""Creating and deleting workspaces, filing sessions in them, pruning, and undoing any of it."""
+"""Creating, changing and deleting workspaces, and pruning what they have lost."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from ...core.library.kept_sync import OnlyCopyError
-from ...core.model.session import Session
+from ...core.library.upkeep import Upkeep
+from ...core.model.builtin_views import BuiltinView
 from ...core.text.cleaning import counted, last_segment
 from ...core.workspaces.changes import Change
-from ...core.workspaces.snapshot import Workspace
+from ...core.workspaces.rules import Rule, matched_by
 from ...core.workspaces.workspaces import Workspaces
-from .base import Actions
-
-if TYPE_CHECKING:
-    from ..browser import Browser
-
-Edit = Callable[[Workspaces], Change]
+from ..notices import Notices
+from ..state import AppState
+from .changes import Changes
 
 
-class WorkspaceActions(Actions):
-    def __init__(self, browser: Browser) -> None:
-        super().__init__(browser)
-        self.undoable: list[Change] = []
+class WorkspaceActions:
+    def __init__(
+        self, state: AppState, changes: Changes, notices: Notices, upkeep: Upkeep, home: Path
+    ) -> None:
+        self._state, self._changes, self._notices = state, changes, notices
+        self._upkeep, self._home = upkeep, home
 
-    async def assign(self, sessions: Sequence[Session]) -> None:
-        from ...core.library.suggestions import likeliest_first
-        from ..dialogs.picker import WorkspacePicker
-
-        async def into(name: str) -> None:
-            await self.apply(lambda workspaces: workspaces.assign(name, sessions, create=True))
-            self.browser.sessions.set_marks(set())
-
-        what = sessions[0].title if len(sessions) == 1 else counted(len(sessions), "session")
-        names = await asyncio.to_thread(likeliest_first, self.browser.library, sessions)
-        already_in = set.intersection(*(set(session.workspaces) for session in sessions))
-        await self.ask(WorkspacePicker(f"Assign {what}", names, already_in), into)
-
-    def unassign(self, workspace: Workspace, sessions: Sequence[Session]) -> None:
-        self.browser.sessions.set_marks(set())
-        self.change(lambda workspaces: workspaces.unassign(workspace.name, sessions))
-
-    def toggle_keep(self, workspace: Workspace) -> None:
-        self.change(lambda each: each.set_options(workspace.name, keep=not workspace.keep))
-
-    def toggle_private(self, workspace: Workspace) -> None:
-        self.change(lambda each: each.set_options(workspace.name, private=not workspace.private))
-
-    async def create(self) -> None:
+    async def action_new_workspace(self) -> None:
         from ..dialogs.ask import Ask
 
         dialog = Ask("New workspace", placeholder="A customer, a project, a topic")
-        await self.ask(dialog, lambda name: self.apply(lambda each: each.create(name)))
+        await self._changes.ask(dialog, lambda workspaces, name: workspaces.create(name))
 
-    async def rename(self, workspace: Workspace) -> None:
+    async def action_rename_workspace(self) -> None:
         from ..dialogs.ask import Ask
 
-        async def to(name: str) -> None:
-            await self.apply(lambda workspaces: workspaces.rename(workspace.name, name))
+        old = self._state.current_workspace().name
+        dialog = Ask(f"Rename {old}", old)
+        await self._changes.ask(dialog, lambda workspaces, new: workspaces.rename(old, new))
 
-        await self.ask(Ask(f"Rename {workspace.name}", workspace.name), to)
-
-    async def delete(self, workspace: Workspace) -> None:
+    async def action_delete_workspace(self) -> None:
         from ..dialogs.confirm import Confirm
 
-        count = counted(len(self.browser.library.listed(workspace)), "session")
+        workspace = self._state.current_workspace()
+        count = counted(len(self._state.library.listed(workspace)), "session")
         question = f'Delete "{workspace.name}", which lists {count}? No history is deleted.'
         dialog = Confirm("Delete workspace", question, "Delete")
-        await self.ask(dialog, lambda _: self.apply(lambda each: each.delete(workspace.name)))
+        await self._changes.ask(dialog, lambda workspaces, _: workspaces.delete(workspace.name))
 
-    async def prune(self, workspace: Workspace | None) -> None:
+    def action_keep(self) -> None:
+        workspace = self._state.current_workspace()
+        self._changes.make(lambda each: each.set_options(workspace.name, keep=not workspace.keep))
+
+    def action_private(self) -> None:
+        workspace = self._state.current_workspace()
+        private = not workspace.private
+        self._changes.make(lambda each: each.set_options(workspace.name, private=private))
+
+    async def action_rules(self) -> None:
+        from ..dialogs.rules import RulesEditor
+
+        library, workspace = self._state.library, self._state.current_workspace()
+        before = [Rule(each.kind, each.glob) for each in library.rules(workspace)]
+
+        def count(rules: list[Rule]) -> int:
+            return len(matched_by(rules, library.listed(BuiltinView.ALL), self._home))
+
+        def save(workspaces: Workspaces, rules: list[Rule]) -> Change:
+            added = [rule for rule in rules if rule not in before]
+            removed = [rule for rule in before if rule not in rules]
+            if not (added or removed):
+                return Change("The rules are unchanged.")
+            return workspaces.change_rules(workspace.name, added, removed)
+
+        await self._changes.ask(RulesEditor(workspace.name, before, count), save)
+
+    async def action_suggest(self) -> None:
+        from ...core.library.suggestions import Suggestion, suggest
+        from ..dialogs.suggestions import SuggestionList
+
+        def create(workspaces: Workspaces, accepted: list[Suggestion]) -> Change:
+            return workspaces.create_with_rules([(each.name, each.rules) for each in accepted])
+
+        if suggestions := await asyncio.to_thread(suggest, self._state.library, self._home):
+            await self._changes.ask(SuggestionList(suggestions), create)
+        else:
+            self._notices.tell("Nothing to suggest: no unassigned sessions share a place.")
+
+    async def action_prune(self) -> None:
         from ..dialogs.confirm import Confirm
 
+        workspace = self._state.workspace
         name = workspace.name if workspace else None
-        missing = self.browser.library.missing(workspace)
-        if not missing:
-            self.tell("Nothing to prune: no session here has lost its log.")
-            return
+        missing = self._state.library.missing(workspace)
         where = f'"{name}"' if name else "Missing and from their workspaces"
         question = (
             f"Remove {counted(len(missing), 'missing session')} from {where}? "
@@ -86,46 +97,4 @@ class WorkspaceActions(Actions):
         )
         items = [f"{each.title}  {last_segment(each.folder or '')}" for each in missing]
         dialog = Confirm("Prune", question, "Prune", items)
-        await self.ask(
-            dialog, lambda _: self.apply(lambda _: self.hangar.upkeep.prune(missing, name))
-        )
-
-    def undo(self) -> None:
-        self.start(self._undo)
-
-    def change(self, edit: Edit) -> None:
-        self.start(partial(self.apply, edit))
-
-    async def apply(self, edit: Edit) -> None:
-        """Make a change, asking first if it would drop the only copy of a conversation."""
-        try:
-            change = await asyncio.to_thread(edit, self.hangar.workspaces)
-        except OnlyCopyError as error:
-            await self._ask_to_drop(error, edit)
-            return
-        if change.can_undo:
-            self.undoable.append(change)
-        await self.browser.reload()
-        self.tell(change.summary)
-
-    async def _ask_to_drop(self, error: OnlyCopyError, edit: Edit) -> None:
-        from ..dialogs.confirm import Confirm
-
-        titles = [session.title for session in error.sessions]
-        dialog = Confirm("The only copy", f"{error} Go ahead?", "Delete", titles, risky=True)
-        await self.ask(
-            dialog, lambda _: self.apply(lambda each: edit(each.allowing_loss_of(error.sessions)))
-        )
-
-    async def _undo(self) -> None:
-        if not self.undoable:
-            self.tell("Nothing to undo.")
-            return
-        change = self.undoable[-1]
-
-        def revert(workspaces: Workspaces) -> Change:
-            workspaces.undo(change)
-            self.undoable.remove(change)  # Only now, so that a refused undo can be tried again.
-            return Change(f"Undone: {change.summary}")
-
-        await self.apply(revert)
+        await self._changes.ask(dialog, lambda *_: self._upkeep.prune(missing, name))

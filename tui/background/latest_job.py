@@ -5,13 +5,23 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from textual.dom import DOMNode
+from textual.message import Message
 
 Job = Callable[[], Awaitable[None]]
 
 _LONGEST_FRAME_SECONDS = 0.1
+
+
+@dataclass
+class Failed(Message):
+    """Background work raised an exception. It is sent to the app, which tells the user."""
+
+    error: BaseException
 
 
 async def drawn(owner: DOMNode) -> None:
@@ -23,9 +33,17 @@ async def drawn(owner: DOMNode) -> None:
 
 
 def start(owner: DOMNode, job: Job) -> None:
-    """Run a job until it ends, or its owner is removed."""
-    work: Any = job  # Textual takes a coroutine function, but its annotation does not.
+    """Run a job until it ends, or its owner is removed. If it fails, the app says so."""
+    # Textual takes a coroutine function, but its annotation does not.
+    work: Any = partial(_reporting_failure, owner, job)
     owner.run_worker(work)
+
+
+async def _reporting_failure(owner: DOMNode, job: Job) -> None:
+    try:
+        await job()
+    except Exception as error:
+        owner.app.post_message(Failed(error))
 
 
 class LatestJob:
@@ -42,7 +60,7 @@ class LatestJob:
 
     @property
     def superseded(self) -> bool:
-        """Tells the running job that its result is no longer wanted."""
+        """Whether a newer job is waiting, so that the running one's result is not wanted."""
         return self._waiting is not None
 
     def request(self, job: Job) -> None:
@@ -58,6 +76,6 @@ class LatestJob:
         try:
             while job := self._waiting:
                 self._waiting = None
-                await job()
+                await _reporting_failure(self._owner, job)
         finally:
             self._idle.set()

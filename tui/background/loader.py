@@ -1,17 +1,21 @@
-"""Keeps the screen's library current, from a thread of its own."""
+"""Refreshes the history from a thread of its own, and says when there is something new to show."""
 
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual.message import Message
 
 from ...core.errors import HangarError
-from ...core.hangar import Hangar
 from ...core.library.library import Library
 from ...core.model.progress import RefreshReport
+from ...core.watching import Watcher
+from .latest_job import Failed
+
+_SECONDS_BEFORE_RETRYING = 5
 
 
 class LibraryChanged(Message):
@@ -28,6 +32,8 @@ class Progressed(Message):
 
 @dataclass
 class Refreshed(Message):
+    """A refresh has ended, perhaps in failure."""
+
     report: RefreshReport
 
 
@@ -36,10 +42,10 @@ class _StoppedError(Exception):
 
 
 class Loader:
-    def __init__(self, hangar: Hangar, post: Callable[[Message], object]) -> None:
-        self._hangar = hangar
-        self._post = post
-        self._watcher = hangar.watcher()
+    def __init__(
+        self, watcher: Watcher, library: Callable[[], Library], post: Callable[[Message], object]
+    ) -> None:
+        self._watcher, self._library, self._post = watcher, library, post
         self._announced: Library | None = None
 
     def start(self) -> None:
@@ -49,18 +55,27 @@ class Loader:
         self._watcher.stop()
 
     def _run(self) -> None:
-        with self._watcher as watcher:
-            self._announce_changes()
-            while True:
+        with self._watcher:
+            while not self._watcher.stopped:
                 try:
-                    report = watcher.refresh(self._progress)
+                    self._follow_history()
                 except _StoppedError:
                     return
-                except HangarError as error:
-                    report = RefreshReport(failures=[str(error)])
-                self._post(Refreshed(report))
-                if not watcher.wait(self._announce_changes):
-                    return
+                except Exception as error:
+                    self._post(Failed(error))
+                    self._post(Refreshed(RefreshReport()))
+                    time.sleep(_SECONDS_BEFORE_RETRYING)
+
+    def _follow_history(self) -> None:
+        self._announce_changes()
+        while True:
+            try:
+                report = self._watcher.refresh(self._progress)
+            except HangarError as error:
+                report = RefreshReport(failures=[str(error)])
+            self._post(Refreshed(report))
+            if not self._watcher.wait(self._announce_changes):
+                return
 
     def _progress(self, done: int, total: int) -> None:
         if self._watcher.stopped:
@@ -69,9 +84,9 @@ class Loader:
         self._post(LibraryChanged())
 
     def _announce_changes(self) -> None:
-        """Covers other processes' writes, and sessions being opened or closed."""
+        """Notice what no refresh does: other processes' writes, and sessions opening or closing."""
         try:
-            library = self._hangar.library()
+            library = self._library()
         except HangarError:
             return  # The next refresh says why.
         if library is not self._announced:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,6 +12,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from .. import keys
+from ..keymap import Keymap
 from .dialog import Dialog
 
 _SIGNS = (
@@ -26,9 +27,9 @@ class Help(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "cancel")]
     hint = "↑↓ scroll · esc close"
 
-    def __init__(self, overrides: Mapping[str, str]) -> None:
+    def __init__(self, keymap: Keymap) -> None:
         super().__init__("Keys")
-        self._overrides = overrides
+        self._keymap = keymap
 
     def compose_body(self) -> ComposeResult:
         sections = [
@@ -42,7 +43,7 @@ class Help(Dialog[None]):
             yield Static(Content("\n\n").join(sections[half:]))
 
     def _keys_of(self, action: keys.Action) -> str:
-        shown = " ".join(keys.labels(action.name, self._overrides))
+        shown = " ".join(self._keymap.labels(action.name))
         return shown.replace("shift+", "⇧")
 
 

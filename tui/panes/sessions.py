@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
 
 from rich.segment import Segment
 from rich.style import Style
@@ -11,11 +10,14 @@ from textual.content import Content
 from textual.message import Message
 from textual.strip import Strip
 
+from ...core.library.library import view_name
+from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
-from ...core.search.finder import Matches
 from ...core.text.cleaning import last_segment
 from ...core.text.times import age
 from ...core.views.wording import source_number, source_tag
+from ..keymap import Keymap
+from ..state import AppState, Listing
 from ..themes import Palette
 from ..widgets.cells import clip_start, column, highlighted
 from ..widgets.row_list import RowList
@@ -23,84 +25,91 @@ from ..widgets.row_list import RowList
 _AGE_WIDTH = 5
 _ROWS_MEASURED = 500
 _NOTICE_LINE = 1
+_ORDER_NAMES = {"created": "newest started", "title": "by title", "length": "longest"}
 
 
 class SessionPane(RowList[Session]):
-    class Moved(Message):
-        """The user moved the cursor."""
-
-    class MarksChanged(Message):
-        """Sessions were marked or unmarked."""
-
     class SnippetsNeeded(Message):
-        """Rows came into view that have none yet."""
+        """Rows came into view that have no snippet yet."""
 
-    def __init__(self) -> None:
+    def __init__(self, state: AppState, keymap: Keymap) -> None:
         super().__init__(id="sessions")
-        self.border_title = "Sessions"
-        self.marked: set[str] = set()
-        self.shows_first_prompts = False
-        self.matches = Matches()
+        self._state, self._keymap = state, keymap
+        self.listing = Listing()
+        """The listing on screen."""
         self._snippets: dict[str, str] = {}
         self._tag_width = 4
-        self._when_empty: Sequence[str] = ()
+        self._drawn: tuple[object, ...] = ()
 
-    def show(
-        self,
-        matches: Matches,
-        keep_place: bool,
-        when_empty: Sequence[str],
-        with_snippets: bool,
-        snippets: dict[str, str] | None,
-    ) -> None:
-        """With `keep_place`, the cursor stays on its session, or where that session was."""
-        cursor = 0
-        if keep_place and self.current:
-            current_id = self.current.id
-            places = (at for at, each in enumerate(matches.sessions) if each.id == current_id)
-            cursor = next(places, self.cursor)
-        self.matches, self._when_empty = matches, when_empty
-        self.row_height = 2 if with_snippets else 1
-        if snippets is not None or not with_snippets:  # Until new ones come, the old are closest.
-            self._snippets = snippets or {}
-        tags = map(source_tag, matches.sessions[:_ROWS_MEASURED])
-        self._tag_width = max(self._tag_width, *map(len, tags), 0)
-        self.set_rows(matches.sessions, cursor, follow=keep_place)
-        self._ask_for_snippets()
+    def show_state(self) -> None:
+        state = self._state
+        if state.listing is not self.listing:
+            self._show_listing(state.listing)
+        drawn = (state.marked, state.shows_first_prompts, state.has_refreshed, len(self._snippets))
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self.border_subtitle = f"{len(state.marked):,} marked" if state.marked else ""
+            self.refresh()
 
     def rows_without_snippets(self) -> list[Session]:
         top = round(self.scroll_y) // self.row_height
         nearby = self.rows[top : top + self.size.height // self.row_height + 1]
         return [session for session in nearby if session.id not in self._snippets]
 
-    def add_snippets(self, snippets: dict[str, str]) -> None:
-        self._snippets |= snippets
-        self.refresh()
-
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         self._ask_for_snippets()
 
-    def toggle_mark(self) -> None:
-        if self.current:
-            self.set_marks(self.marked ^ {self.current.id})
-            self.action_down()
-
-    def set_marks(self, marked: set[str]) -> None:
-        self.marked = marked
-        self.border_subtitle = Content(f"{len(marked):,} marked") if marked else ""
-        self.refresh()
-        self.post_message(self.MarksChanged())
-
     def cursor_moved(self) -> None:
-        self.post_message(self.Moved())
+        self._state.session = self.current
+        self._state.cursor_keeps_session = True
 
     def render_line(self, y: int) -> Strip:
         if self.rows:
             return super().render_line(y)
         width = max(10, self.size.width - 6)
-        lines = [line for each in self._when_empty for line in textwrap.wrap(each, width)]
+        lines = [line for each in self._why_empty() for line in textwrap.wrap(each, width)]
         return self.aside(lines, y - _NOTICE_LINE, indent=3) or super().render_line(y)
+
+    def _show_listing(self, listing: Listing) -> None:
+        state, sessions = self._state, listing.matches.sessions
+        cursor = 0
+        if state.cursor_keeps_session and self.current:
+            current_id = self.current.id
+            places = (at for at, each in enumerate(sessions) if each.id == current_id)
+            cursor = next(places, self.cursor)
+        self.listing = listing
+        self.row_height = 2 if listing.is_ranked else 1
+        if listing.is_final:  # Until new snippets come, the old ones are the closest.
+            self._snippets = listing.snippets
+        tags = map(source_tag, sessions[:_ROWS_MEASURED])
+        self._tag_width = max(self._tag_width, *map(len, tags), 0)
+        self.set_rows(sessions, cursor, follow=state.cursor_keeps_session)
+        state.session = self.current
+        if listing.is_final and state.has_refreshed:
+            state.cursor_keeps_session = True
+        title = "Sessions" if state.view is BuiltinView.ALL else view_name(state.view)
+        if not listing.is_ranked and listing.request.order in _ORDER_NAMES:
+            title += f" · {_ORDER_NAMES[listing.request.order]}"
+        self.border_title = Content(title)
+        self._ask_for_snippets()
+
+    def _why_empty(self) -> list[str]:
+        state, key = self._state, self._keymap.label
+        if self.listing.error:
+            return [self.listing.error]
+        if not state.has_refreshed:
+            return ["Reading your history…"]
+        if self.listing.request.text.strip():
+            return ["Nothing here matches.", f"Press {key('back')} to clear the filter."]
+        if state.workspace:
+            return [
+                "Nothing is filed here yet.",
+                f"Press {key('rules')} to give it a rule, or {key('assign')} on a session in All.",
+            ]
+        if not state.library.was_scanned:
+            return ["Your history could not be read.", "`hangar doctor` may say why."]
+        return ["Nothing is missing." if state.view is BuiltinView.MISSING else "No sessions."]
 
     def draw_row(self, row: Session, line: int, width: int, palette: Palette) -> list[Segment]:
         if line:
@@ -125,14 +134,14 @@ class SessionPane(RowList[Session]):
         ]
 
     def _ask_for_snippets(self) -> None:
-        if self.matches.weights and self.rows_without_snippets():
+        if self.listing.matches.weights and self.rows_without_snippets():
             self.post_message(self.SnippetsNeeded())
 
     def _column(self, segments: list[Segment], width: int, palette: Palette) -> list[Segment]:
-        return highlighted(column(segments, width), self.matches.highlighter, palette.match)
+        return highlighted(column(segments, width), self.listing.matches.highlighter, palette.match)
 
     def _sign(self, session: Session, palette: Palette) -> Segment:
-        if session.id in self.marked:
+        if session.id in self._state.marked:
             return Segment("✓ ", palette.accent + Style(bold=True))
         if session.live:
             return Segment("● ", palette.good)
@@ -145,6 +154,6 @@ class SessionPane(RowList[Session]):
         else:
             style = Style() if session.name and session.state != "unreachable" else palette.muted
         segments = [Segment(session.title, style + Style(bold=session is self.current))]
-        if self.shows_first_prompts and not session.name:
+        if self._state.shows_first_prompts and not session.name:
             segments.append(Segment(f" {session.first_prompt}", palette.faint + Style(italic=True)))
         return segments

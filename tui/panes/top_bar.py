@@ -11,8 +11,10 @@ from textual.content import Content
 from textual.suggester import Suggester
 from textual.widgets import Static
 
-from ...core.library.library import Library
 from ...core.search.completion import complete
+from ...core.text.cleaning import counted
+from ..background.latest_job import Failed
+from ..state import AppState
 from ..widgets.text_box import TextBox
 
 _BAR_WIDTH = 16
@@ -20,28 +22,33 @@ _PLACEHOLDER = 'search: words, "a phrase", -word, in: repo: file: since: is:'
 
 
 class _Completer(Suggester):
-    def __init__(self, library: Callable[[], Library]) -> None:
+    def __init__(self, state: AppState, post: Callable[[Failed], object]) -> None:
         super().__init__(use_cache=False, case_sensitive=True)
-        self._library = library
+        self._state, self._post = state, post
 
     async def get_suggestion(self, value: str) -> str | None:
-        return await asyncio.to_thread(complete, value, self._library())
+        try:
+            return await asyncio.to_thread(complete, value, self._state.library)
+        except Exception as error:  # Textual runs this in a worker whose failure ends the app.
+            self._post(Failed(error))
+            return None
 
 
 class TopBar(Horizontal):
-    def __init__(self, library: Callable[[], Library]) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
-        self._completer = _Completer(library)
+        self._state = state
         self.box = TextBox(
+            state.search_text,
             placeholder=_PLACEHOLDER,
             id="filter",
             compact=True,
             select_on_focus=False,
-            suggester=self._completer,
+            suggester=_Completer(state, self.post_message),
         )
         self.box.cursor_blink = False
         self._progress = Static(id="progress")
-        self._count = Static(id="count")
+        self._count = Static(id="count", markup=False)
 
     def compose(self) -> ComposeResult:
         yield Static("Hangar", id="name")
@@ -50,17 +57,26 @@ class TopBar(Horizontal):
         yield self._progress
         yield self._count
 
-    async def complete(self) -> bool:
-        """Take the completion, if there is one."""
-        completed = await self._completer.get_suggestion(self.box.value)
-        if completed in (None, self.box.value):
-            return False
-        self.box.value = completed or ""
-        self.box.action_end()
-        return True
+    def on_mount(self) -> None:
+        # A message would come too late: the state would meanwhile put its older text back.
+        self.watch(self.box, "value", self._typed, init=False)
 
-    def show_count(self, text: str) -> None:
-        self._count.update(Content(text), layout=False)
+    def show_state(self) -> None:
+        state, listing = self._state, self._state.listing
+        if self.box.value != state.search_text:
+            self.box.value = state.search_text
+            self.box.action_end()
+        if state.is_library_partial:
+            count = ""
+        elif listing.request.text.strip():
+            count = f"{len(listing.matches.sessions):,} of {listing.offered:,}"
+        else:
+            count = counted(listing.offered, "session")
+        if count != self._count.content:
+            self._count.update(count, layout=False)
+
+    def _typed(self, text: str) -> None:
+        self._state.search_text = text
 
     def show_progress(self, verb: str, done: int, total: int) -> None:
         self._progress.display = done < total

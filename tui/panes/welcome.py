@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from textual.content import Content
-from textual.widgets import Static
+from textual.widget import Widget
 
 from ...core.text.cleaning import sanitise
+from ..keymap import Keymap
 
 
-class Welcome(Static):
-    def show(self, places: Sequence[tuple[str, Path]], home: Path, demo_key: str) -> None:
+class Welcome(Widget):
+    def __init__(
+        self, places: Callable[[], Sequence[tuple[str, Path]]], home: Path, keymap: Keymap
+    ) -> None:
+        super().__init__()
+        self._places, self._home, self._keymap = places, home, keymap
+
+    def render(self) -> Content:
+        home, demo_key = self._home, self._keymap.label("demo")
         lines = [Content.styled("No Copilot history yet", "bold $primary"), Content("")]
         lines += [Content("Hangar looked in:"), Content("")]
-        for label, path in places:
+        for label, path in self._places():
             shown = Path("~", path.relative_to(home)) if path.is_relative_to(home) else path
             lines.append(Content.assemble((f"  {label:<13}", "$text-muted"), sanitise(str(shown))))
         lines += [
@@ -24,4 +32,4 @@ class Welcome(Static):
             Content(""),
             Content.assemble("Press ", (demo_key, "bold $accent"), " to look around a demo."),
         ]
-        self.update(Content("\n").join(lines))
+        return Content("\n").join(lines)

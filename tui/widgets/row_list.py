@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Size
+from textual.message import Message
 from textual.strip import Strip
 
 from ..themes import Palette, palette_of
@@ -17,6 +18,9 @@ Item = TypeVar("Item")
 
 
 class RowList(LineView, Generic[Item]):
+    class Moved(Message):
+        """The user moved the cursor."""
+
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self.rows: Sequence[Item] = ()
@@ -31,7 +35,7 @@ class RowList(LineView, Generic[Item]):
         raise NotImplementedError
 
     def cursor_moved(self) -> None:
-        """Called when the user has moved the cursor."""
+        """Called as soon as the user has moved the cursor, so before the next key is handled."""
 
     def can_rest_on(self, row: Item) -> bool:
         return True
@@ -58,6 +62,7 @@ class RowList(LineView, Generic[Item]):
                 self.refresh_lines(changed * self.row_height, self.row_height)
             self.cursor = index
             self.cursor_moved()
+            self.post_message(self.Moved())
         self._reveal_cursor()
 
     def render_line(self, y: int) -> Strip:

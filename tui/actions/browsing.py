@@ -1,0 +1,82 @@
+"""Finding one's way: the search box, the views, the order, the marks and the focus."""
+
+from __future__ import annotations
+
+import asyncio
+
+from ...core.library.ordering import ORDERS
+from ...core.model.builtin_views import BuiltinView
+from ...core.search.completion import complete
+from ..background.search import ListSearch
+from ..notices import Notices
+from ..panes.sessions import SessionPane
+from ..state import AppState, Focus
+
+
+class BrowsingActions:
+    def __init__(
+        self, state: AppState, notices: Notices, search: ListSearch, sessions: SessionPane
+    ) -> None:
+        self._state, self._notices = state, notices
+        self._search, self._sessions = search, sessions
+
+    def action_filter(self) -> None:
+        self._state.is_zoomed = False
+        self._state.focus = "search"
+
+    async def action_accept(self) -> None:
+        self._state.focus = "sessions"
+        await self._search.finished()  # The next key may move the cursor among the results.
+
+    async def action_complete(self) -> None:
+        state = self._state
+        completed = await asyncio.to_thread(complete, state.search_text, state.library)
+        if completed and completed != state.search_text:
+            state.search_text = completed
+        else:
+            await self.action_accept()
+
+    def action_next_result(self) -> None:
+        self._sessions.action_down()
+
+    def action_previous_result(self) -> None:
+        self._sessions.action_up()
+
+    def action_sort(self) -> None:
+        self._state.order = ORDERS[(ORDERS.index(self._state.order) + 1) % len(ORDERS)]
+
+    def action_here(self) -> None:
+        self._state.open_view(BuiltinView.HERE)
+
+    def action_mark(self) -> None:
+        self._state.marked ^= {self._state.current_session().id}
+        self._sessions.action_down()
+
+    def action_first_prompts(self) -> None:
+        self._state.shows_first_prompts = not self._state.shows_first_prompts
+
+    def action_next_pane(self) -> None:
+        self._change_pane(1)
+
+    def action_previous_pane(self) -> None:
+        self._change_pane(-1)
+
+    def action_back(self) -> None:
+        state = self._state
+        if state.mode == "search":
+            state.search_text = ""
+        elif state.mode == "zoomed":
+            state.is_zoomed = False
+        elif state.mode == "sessions":
+            if state.marked:
+                state.marked = frozenset()
+            elif state.search_text:
+                state.search_text = ""
+            else:
+                state.open_view(BuiltinView.ALL)
+        state.focus = "sessions"
+        self._notices.clear()
+
+    def _change_pane(self, step: int) -> None:
+        panes: list[Focus] = ["workspaces", "sessions", "preview"]
+        self._state.focus = panes[(panes.index(self._state.focus) + step) % len(panes)]

@@ -1,0 +1,71 @@
+"""Decides what the preview shows: the session under the cursor, or an overview of the view."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...core.library.library import Library, View, view_name
+from ...core.model.session import Session
+from ...core.model.transcript import Transcript
+from ..state import AppState
+from .preview.blocks import Block, session_blocks
+from .preview.pane import PreviewPane, PreviewRequest
+
+if TYPE_CHECKING:
+    from ...core.views.overview import Overview
+
+
+class Previewer:
+    def __init__(
+        self,
+        state: AppState,
+        pane: PreviewPane,
+        read: Callable[[Session, bool], tuple[Session, Transcript]],
+        overview: Callable[[Library, View], Overview],
+    ) -> None:
+        self._state, self._pane, self._read, self._overview = state, pane, read, overview
+        self._shown: tuple[object, ...] = ()
+        """All that the pane's content depends on, to tell when it must be read again."""
+
+    def show_state(self) -> None:
+        state, session = self._state, self._state.session
+        wanted: tuple[object, ...]
+        if state.previews_overview or (state.workspace and not state.library.listed(state.view)):
+            wanted, request = (state.view, state.library), self._overview_request
+        elif not state.listing.is_final:
+            return  # Another session may yet come first.
+        elif session:
+            reasons, highlighter = state.library.reasons(session), state.listing.matches.highlighter
+            wanted = (session, reasons, highlighter, state.shows_details, state.shows_secrets)
+            request = partial(self._session_request, session)
+        else:
+            wanted, request = (), PreviewRequest
+        if wanted != self._shown:
+            self._shown = wanted
+            self._pane.show(request())
+
+    def _session_request(self, session: Session) -> PreviewRequest:
+        state = self._state
+        details, redacted = state.shows_details, not state.shows_secrets
+        matches, reasons = state.listing.matches, state.library.reasons(session)
+
+        def load() -> list[Block]:
+            _, transcript = self._read(session, redacted)
+            return session_blocks(session, reasons, transcript, details, matches.highlighter)
+
+        subtitle = session.short_id if redacted else f"secrets shown · {session.short_id}"
+        seeks = bool(matches.highlighter) and session.id not in matches.by_title
+        return PreviewRequest(session.id, session.title, subtitle, load, matches.highlighter, seeks)
+
+    def _overview_request(self) -> PreviewRequest:
+        library, view = self._state.library, self._state.view
+
+        def load() -> list[Block]:
+            from .preview.overview import overview_blocks
+
+            return overview_blocks(self._overview(library, view))
+
+        name = view_name(view)
+        return PreviewRequest(f"view {name}", name, "overview", load)

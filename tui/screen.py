@@ -1,0 +1,224 @@
+"""The main screen: it wires the panes and the actions to the state, and shows the state."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import partial
+from typing import ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container, Horizontal
+from textual.screen import Screen
+from textual.widget import Widget
+
+from ..core.errors import HangarError
+from ..core.hangar import Hangar
+from . import keys
+from .actions.application import ApplicationActions
+from .actions.browsing import BrowsingActions
+from .actions.changes import Changes
+from .actions.copy import Clipboard, CopyActions
+from .actions.export import ExportActions
+from .actions.reading import ReadingActions
+from .actions.resume import ResumeActions
+from .actions.runner import ActionRunner
+from .actions.sessions import SessionActions
+from .actions.tasks import TaskQueue
+from .actions.workspaces import WorkspaceActions
+from .background.garbage import collect_little_and_often
+from .background.latest_job import LatestJob, start
+from .background.loader import Loader, Progressed, Refreshed
+from .background.search import ListSearch
+from .keymap import Keymap
+from .notices import Notices
+from .panes.key_bar import KeyBar
+from .panes.preview.pane import PreviewPane
+from .panes.previewer import Previewer
+from .panes.sessions import SessionPane
+from .panes.top_bar import TopBar
+from .panes.welcome import Welcome
+from .panes.workspaces import WorkspacePane
+from .state import AppState, Focus
+
+_WORTH_A_PROGRESS_BAR = 50
+_SECONDS_BETWEEN_AGES = 60
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = "#sessions"
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(keys.COMMANDS, "run('{name}')")
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+
+    def __init__(
+        self, app: App[bool], hangar: Hangar, state: AppState, keymap: Keymap, notices: Notices
+    ) -> None:
+        super().__init__()
+        self.state = state
+        self._hangar, self._keymap, self._notices = hangar, keymap, notices
+        self.top_bar = TopBar(state)
+        self.workspaces = WorkspacePane(state, keymap)
+        self.sessions = SessionPane(state, keymap)
+        self.preview = PreviewPane()
+        self.key_bar = KeyBar(state, keymap)
+        self._focusable: dict[Focus, Widget] = {
+            "search": self.top_bar.box,
+            "workspaces": self.workspaces,
+            "sessions": self.sessions,
+            "preview": self.preview,
+        }
+        self._previewer = Previewer(state, self.preview, hangar.read, hangar.overview)
+        self.search = ListSearch(self, state, hangar.search, notices, self.show_state)
+        self._loader = Loader(hangar.watcher(), hangar.library, self.post_message)
+        self._reloading, self._exporting = LatestJob(self), LatestJob(self)
+        self._has_refresh_ended = False
+        self._has_index_changed = False
+        self._build_actions(app)
+
+    def _build_actions(self, app: App[bool]) -> None:
+        hangar, state, notices = self._hangar, self.state, self._notices
+        new_queue = partial(TaskQueue, self, notices, self.show_state)
+        changes = Changes(state, hangar.workspaces, new_queue(), notices, self.reload)
+        clipboard = Clipboard(app.copy_to_clipboard, notices)
+        self._exports = ExportActions(
+            state,
+            new_queue(),
+            notices,
+            lambda: hangar.exporter,
+            lambda: hangar.config.export,
+            hangar.home.expand,
+            self.post_message,
+        )
+        owners = [
+            ApplicationActions(state, self._keymap, app),
+            BrowsingActions(state, notices, self.search, self.sessions),
+            ReadingActions(state, self.preview),
+            CopyActions(state, new_queue(), clipboard, hangar.resumer, hangar.read),
+            ResumeActions(state, new_queue(), notices, clipboard, hangar.resumer, app),
+            SessionActions(state, changes),
+            WorkspaceActions(state, changes, notices, hangar.upkeep, hangar.home.path),
+            changes,
+            self._exports,
+        ]
+        self._actions = ActionRunner(state, notices, self.search, owners)
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        with Horizontal(id="panes"):
+            yield self.workspaces
+            yield Container(self.sessions, self.preview, id="reader")
+        welcome = Welcome(self._hangar.usual_places, self._hangar.home.path, self._keymap)
+        yield Container(welcome, id="welcome")
+        yield self.key_bar
+
+    def on_mount(self) -> None:
+        self._show_layout()
+        self.workspaces.show_state()
+        self.sessions.show_state()
+        self.set_interval(_SECONDS_BETWEEN_AGES, self.sessions.refresh)
+        self.call_after_refresh(self._loader.start)  # The first paint gets the processor first.
+
+    def on_unmount(self) -> None:
+        self._loader.stop()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "run" or self.state.mode in keys.ACTIONS[str(parameters[0])].modes
+
+    async def action_run(self, name: str) -> None:
+        await self._actions.run(name)
+        self.show_state()
+
+    def show_state(self) -> None:
+        """Bring every part of the screen in line with the state. It is cheap if little changed."""
+        state = self.state
+        self._show_layout()
+        self.search.update()
+        self.top_bar.show_state()
+        self.workspaces.show_state()
+        self.sessions.show_state()
+        if state.session:
+            state.clipboard_label = self._hangar.resumer.clipboard_text(state.session).label
+        self._previewer.show_state()
+        self.key_bar.show_state()
+
+    async def reload(self) -> None:
+        """Show the library as it is now."""
+        self._reloading.request(self._reload)
+        await self._reloading.finished()
+
+    def watch_focused(self, focused: Widget | None) -> None:
+        """A click moves the focus without any action."""
+        for name, widget in self._focusable.items():
+            if widget is focused and name != self.state.focus:
+                self.state.focus = name
+                self.call_later(self.show_state)
+
+    def on_library_changed(self) -> None:
+        self._reloading.request(self._reload)
+
+    def on_progressed(self, message: Progressed) -> None:
+        if not 0 < message.total < _WORTH_A_PROGRESS_BAR:
+            self.top_bar.show_progress(message.verb, message.done, message.total)
+
+    def on_refreshed(self, message: Refreshed) -> None:
+        report = message.report
+        self.top_bar.show_progress("", 0, 0)
+        self._notices.warn_once([*report.failures, *report.problems])
+        for notice in report.notices:
+            self._notices.tell(notice)
+        if report.read:
+            self._has_index_changed = True
+        if not report.postponed:
+            self._has_refresh_ended = True
+        self._reloading.request(self._reload)
+
+    def on_input_changed(self) -> None:
+        self.show_state()
+
+    def on_row_list_moved(self) -> None:
+        self.show_state()
+
+    def on_session_pane_snippets_needed(self) -> None:
+        self.search.fetch_snippets(self.sessions.rows_without_snippets())
+
+    def _show_layout(self) -> None:
+        state = self.state
+        self.set_class(state.mode == "welcome", "-welcome")
+        self.set_class(state.mode == "zoomed", "-zoomed")
+        wanted = None if state.mode == "welcome" else self._focusable[state.focus]
+        # The focus may also be on something inside the pane.
+        if not (self.focused and wanted in self.focused.ancestors_with_self):
+            self.set_focus(wanted)
+        if state.focus != "preview":  # Moving into the preview leaves it showing what it does.
+            state.previews_overview = state.focus == "workspaces"
+
+    async def _reload(self) -> None:
+        state, library = self.state, self.state.library
+        is_first_refresh = self._has_refresh_ended and not state.has_refreshed
+        # The index commits after the catalog, so the same library may now have more matches.
+        has_index_changed, self._has_index_changed = self._has_index_changed, False
+        try:
+            library = await asyncio.to_thread(self._hangar.library)
+        except HangarError as error:
+            self._notices.warn_once([error])
+        except Exception as error:
+            self._notices.report(error, once=True)
+        is_new = library is not state.library or state.is_library_partial
+        if not (is_new or is_first_refresh or has_index_changed):
+            return
+        if library.workspaces_error:
+            self._notices.warn_once([library.workspaces_error])
+        if is_first_refresh:
+            state.has_refreshed = True
+        state.set_library(library)
+        self.workspaces.show_state()
+        self.search.search_again()
+        await self.search.finished()
+        self.show_state()
+        if state.has_refreshed:
+            self._exporting.request(self._exports.export_automatically)
+            start(self, self._prepare_for_typing)
+
+    async def _prepare_for_typing(self) -> None:
+        await asyncio.to_thread(self._hangar.search.prepare, self.state.library)
+        collect_little_and_often()

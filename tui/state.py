@@ -1,0 +1,143 @@
+"""Everything that the app knows about where the user is. Actions change it; the screen shows it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..core.library.library import Library, View
+from ..core.library.ordering import Order
+from ..core.model.builtin_views import BuiltinView
+from ..core.model.session import Session
+from ..core.search.finder import Matches
+from ..core.workspaces.changes import Change
+from ..core.workspaces.snapshot import Workspace
+
+Focus = Literal["search", "workspaces", "sessions", "preview"]
+Mode = Literal["welcome", "search", "workspaces", "sessions", "preview", "zoomed"]
+"""Which keys are heard: those of the focused part, unless one thing has the whole screen."""
+
+
+@dataclass(frozen=True)
+class ListRequest:
+    """What the user asked the session list to show."""
+
+    view_id: str | int = BuiltinView.ALL.name
+    text: str = ""
+    order: Order = "recent"
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """The answer to a ListRequest."""
+
+    request: ListRequest = field(default_factory=ListRequest)
+    matches: Matches = field(default_factory=Matches)
+    offered: int = 0
+    """How many sessions there were to choose from."""
+    is_ranked: bool = False
+    """Whether words were searched for, so that the best match comes first."""
+    is_final: bool = True
+    """False while it holds only the matches by title."""
+    snippets: dict[str, str] = field(default_factory=dict)
+    """By session id. More are added as their rows come into view."""
+    error: str = ""
+
+
+@dataclass(eq=False)
+class AppState:
+    library: Library
+    view: View = BuiltinView.ALL
+    order: Order = "recent"
+    is_library_partial: bool = False
+    """Whether the library holds only the newest sessions, so that nothing can be counted."""
+    search_text: str = ""
+    listing: Listing = field(default_factory=Listing)
+
+    session: Session | None = None
+    """The session under the cursor."""
+    clipboard_label: str = ""
+    """What copying that session would give, such as "link"."""
+    marked: frozenset[str] = frozenset()
+    """The ids of the marked sessions."""
+    cursor_keeps_session: bool = False
+    """Whether the cursor follows its session into the next listing, or goes to the top."""
+
+    focus: Focus = "sessions"
+    is_zoomed: bool = False
+    previews_overview: bool = False
+    """Whether the preview is about the view, rather than the session under the cursor."""
+    shows_details: bool = False
+    shows_secrets: bool = False
+    shows_first_prompts: bool = False
+
+    has_refreshed: bool = False
+    """Whether the first look at the agents' history has ended, even in failure."""
+    undoable: list[Change] = field(default_factory=list)
+    """The changes made since the app started, oldest first."""
+    unsaved_changes: int = 0
+    """How many changes were asked for and are still being made."""
+
+    @property
+    def mode(self) -> Mode:
+        if self.has_no_history:
+            return "welcome"
+        if self.is_zoomed:
+            return "zoomed"
+        return self.focus
+
+    @property
+    def has_no_history(self) -> bool:
+        library = self.library
+        if not (self.has_refreshed and library.was_scanned):
+            return False
+        return not (library.workspaces or any(map(library.listed, BuiltinView)))
+
+    @property
+    def workspace(self) -> Workspace | None:
+        """The workspace in view, if the view is one."""
+        return self.view if isinstance(self.view, Workspace) else None
+
+    @property
+    def can_back_out(self) -> bool:
+        """Whether Escape has more to do than to return to the view of all sessions."""
+        return bool(self.is_zoomed or self.focus == "search" or self.marked or self.search_text)
+
+    @property
+    def list_request(self) -> ListRequest:
+        return ListRequest(view_id(self.view), self.search_text, self.order)
+
+    def current_session(self) -> Session:
+        """The session under the cursor, for an action that needs one and so knows that there is."""
+        assert self.session is not None
+        return self.session
+
+    def current_workspace(self) -> Workspace:
+        """The workspace in view, for an action that needs one and so knows that there is."""
+        assert self.workspace is not None
+        return self.workspace
+
+    def marked_sessions(self) -> list[Session]:
+        return [session for session in self.library.sessions if session.id in self.marked]
+
+    def chosen_sessions(self) -> list[Session]:
+        """The marked sessions, or else the one under the cursor."""
+        return self.marked_sessions() if self.marked else [self.current_session()]
+
+    def open_view(self, view: View) -> None:
+        if view_id(view) != view_id(self.view):
+            self.marked = frozenset()
+        self.view = view
+
+    def set_library(self, library: Library) -> None:
+        """Stay in the same view, under its new name if it has one, or go to All if it is gone."""
+        self.library, self.is_library_partial = library, False
+        views: list[View] = [*library.builtin_views, *library.workspaces]
+        same = (view for view in views if view_id(view) == view_id(self.view))
+        self.open_view(next(same, BuiltinView.ALL))
+        self.marked = frozenset(each for each in self.marked if each in library.by_id)
+
+
+def view_id(view: View) -> str | int:
+    """What names a view, and stays the same when a workspace is renamed."""
+    return view.id if isinstance(view, Workspace) else view.name
