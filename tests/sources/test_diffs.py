@@ -81,6 +81,7 @@ def test_changed_lines_leave_out_headers_and_context():
             ONE_CHANGE,
         ),
         ("create", {"path": "/p/a.py", "file_text": "new\n"}, CREATED),
+        ("create", {"path": "/p/a.py", "new_string": "new"}, CREATED),
         ("write", {"filePath": "/p/a.py", "content": "new"}, CREATED),
         (
             "str_replace_editor",

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...text.diffs import NO_FILE, FileDiff, Hunk, hunks_between, lines_of, split_diff
-from .tool_calls import changes_in, describe_call, patch_in, path_in
+from .tool_calls import changes_in, describe_call, is_creation, patch_in, path_in
 from .values import as_dict, as_int
 
 _PATCHED_FILE = re.compile(r"\*\*\* (Add|Update|Delete) File: (.+)")
@@ -26,13 +26,15 @@ _WHOLE_TEXT = ("file_text", "content", "contents")
 
 def diff_of_arguments(name: str, arguments: Any) -> str:
     """The diff that any agent's edit, write or patch tool was asked for. Empty for other tools."""
-    if not describe_call(name, arguments).edits:
+    call = describe_call(name, arguments)
+    if not call.edits:
         return ""
     fields = as_dict(arguments)
     if patch := patch_in(arguments):
         return diff_of_patch(patch)
     path = path_in(fields)
-    if (whole := _first_text(fields, _WHOLE_TEXT)) is not None:
+    whole = _first_text(fields, _WHOLE_TEXT + _NEW_TEXT if is_creation(call) else _WHOLE_TEXT)
+    if whole is not None:
         return FileDiff(NO_FILE, path, hunks_between("", whole)).text
     hunks: dict[str, list[Hunk]] = {}
     for change in changes_in(fields) or [fields]:

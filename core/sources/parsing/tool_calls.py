@@ -65,6 +65,10 @@ def is_delegation(call: ToolCall) -> bool:
     return _VERBS.get(call.name.lower()) is _DELEGATE
 
 
+def is_creation(call: ToolCall) -> bool:
+    return _VERBS.get(call.name.lower()) is _CREATE
+
+
 def path_in(fields: dict[str, Any]) -> str:
     """The one file that a call's arguments name, if they do."""
     return _first(fields, "path", "filePath", "file_path", "absolute_path", "notebook_path")
