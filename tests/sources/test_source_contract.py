@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from copilot_hangar.core.hangar import Hangar
-from copilot_hangar.core.resume import commands as resume
 from copilot_hangar.core.sources.registry import SOURCES
 from support.damage import corruptions
 from support.world import SAMPLES, put
@@ -56,7 +55,7 @@ def test_its_short_ids_work_and_it_can_be_resumed(world, sample):
     line = world.run("resume", session_id, "--print").stdout
     assert (session_id if SOURCES[sample].resume_command else "vscode://") in line
     hangar = Hangar()
-    assert resume.pointer(hangar, hangar.library().find(session_id)).label != "id"
+    assert hangar.resumer.clipboard_text(hangar.library().find(session_id)).label != "id"
 
 
 def test_a_copy_is_kept_and_an_absent_home_is_never_pruned(world, sample):
