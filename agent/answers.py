@@ -7,12 +7,13 @@ from collections.abc import Iterable, Sequence
 from ..core.agent_access.access import AgentAccess
 from ..core.agent_access.activity import Recovery, Run, Touch
 from ..core.agent_access.pages import SessionPage
-from ..core.model.session import Session
+from ..core.model.session import TOPIC_MARK, Session
 from ..core.model.transcript import ToolCall
 from ..core.resume.resumer import Resumer
 from ..core.search.recall import RecallHit
-from ..core.text.cleaning import counted, first_bytes, last_segment, one_line, shorten
-from ..core.text.markdown import code_span, inline
+from ..core.text.cleaning import counted, first_bytes, last_segment, shorten
+from ..core.text.diffs import lines_of
+from ..core.text.markdown import code_block, code_span, inline
 from ..core.text.quoting import quoted
 from ..core.text.times import local_time
 from ..core.workspaces.snapshot import Workspace
@@ -21,6 +22,9 @@ ANSWER_BYTES = 4000
 _TABLE_ROWS = 50
 _TITLE_LENGTH = 100
 _COMMAND_LENGTH = 300
+_LINE_LENGTH = 200
+_EXCERPTS = 3
+"""How many of an answer's entries share its room for diffs or output equally."""
 
 
 def workspaces(access: AgentAccess) -> str:
@@ -94,14 +98,13 @@ def recall_hits(found: Sequence[RecallHit]) -> str:
     return f"{quoted(_fitting(map(entry, found)))}\nread_session gives more of any of these."
 
 
-def page(session: Session, part: SessionPage) -> str:
+def page(session: Session, part: SessionPage, full: bool = False) -> str:
     lines = [quoted(f"{_heading(session)}\n\n{part.text}")]
     if not part.found:
         lines.append("The query's words are not in the rest of this session.")
     if part.end < part.total:
-        lines.append(
-            f"Characters {part.start} to {part.end} of {part.total}. Next: offset={part.end}"
-        )
+        following = f"full=true, offset={part.end}" if full else f"offset={part.end}"
+        lines.append(f"Characters {part.start} to {part.end} of {part.total}. Next: {following}")
     else:
         lines.append(f"Characters {part.start} to {part.end}: the end of the session.")
     return "\n".join(lines)
@@ -110,37 +113,49 @@ def page(session: Session, part: SessionPage) -> str:
 def touches(found: Sequence[Touch]) -> str:
     if not found:
         return "No earlier session read or changed that file."
-    entries = (
-        f"{_heading(each.session)}\n{'Edited' if each.edited else 'Read'} {code_span(each.path)}\n"
-        f"> {each.asked} → {each.said}"
-        for each in found
-    )
-    return quoted(_fitting(entries))
+    room = _room_for_each(sum(1 for each in found if each.diff))
+
+    def entry(each: Touch) -> str:
+        verb = "Edited" if each.edited else "Read"
+        lines = [_heading(each.session), f"{verb} {code_span(each.path)}"]
+        lines.append(f"> {each.asked} → {each.said}")
+        if each.diff:
+            lines.append(_head(each.diff, room))
+        if each.other_edits:
+            lines.append(f"({counted(each.other_edits, 'earlier edit')} not shown)")
+        return "\n".join(lines)
+
+    return _with_pointer_to_rest(map(entry, found))
 
 
 def commands(fixes: Sequence[Recovery], runs: Sequence[Run]) -> str:
     if not fixes and not runs:
         return "No such command was run, and none failed with that text."
+    fixes, runs = fixes[:3], runs[:10]
+    room = _room_for_each(len(fixes) + len(runs))
 
     def recovery(each: Recovery) -> str:
         then = [f"- {_action(call)}" for call in each.then] or ["- Nothing that worked followed."]
-        output = one_line(each.failure.output)[-200:]
-        return "\n".join(
-            [_heading(each.session), f"{_action(each.failure)}\n> {output}", "Then:", *then]
-        )
+        if each.then and each.is_unresolved:
+            then.append("This is no known fix: the command was run again, and never passed.")
+        failure = [_action(each.failure), _tail(each.failure.output, room)]
+        return "\n".join([_heading(each.session), *failure, "Then:", *then])
 
-    def run_line(run: Run) -> str:
-        return f"- {_action(run.call)}, {_day(run.session)}, session {run.session.short_id}"
+    def run_entry(run: Run, with_output: bool) -> str:
+        line = f"- {_action(run.call)}, {_day(run.session)}, session {run.session.short_id}"
+        has_output = with_output and run.call.output.strip()
+        return f"{line}\n{_tail(run.call.output, room)}" if has_output else line
 
-    listed = map(run_line, runs[:10])
-    entries = [*map(recovery, fixes[:3]), *listed]
-    return quoted(_fitting(entries))
+    listed = (run_entry(run, number < _EXCERPTS) for number, run in enumerate(runs))
+    return _with_pointer_to_rest([*map(recovery, fixes), *listed])
 
 
 def recent_work(sessions: Sequence[Session]) -> str:
     lines = [
         "Recent sessions on this work. The hangar server's read_session tool has them in full."
     ]
+    if any(each.display_title != each.title for each in sessions):
+        lines.append(f"{TOPIC_MARK} marks a stand-in for a session that has no title.")
     for each in sessions:
         standing = "; next: ".join(filter(None, [each.checkpoint, each.next_steps]))
         lines.append(
@@ -160,7 +175,9 @@ def _day(session: Session) -> str:
 
 
 def _title(session: Session) -> str:
-    return inline(shorten(session.title, _TITLE_LENGTH))
+    # A topic comes from the conversation, which agents are not given once it is deleted.
+    title = session.title if session.state == "missing" else session.display_title
+    return inline(shorten(title, _TITLE_LENGTH))
 
 
 def _heading(session: Session) -> str:
@@ -179,16 +196,54 @@ def _action(call: ToolCall) -> str:
     return f"{code_span(shorten(call.command, _COMMAND_LENGTH))} ({ending})"
 
 
+def _room_for_each(excerpts: int) -> int:
+    return ANSWER_BYTES // 2 // max(1, min(excerpts, _EXCERPTS))
+
+
+def _head(diff: str, size: int) -> str:
+    """The first lines of a diff, as a code block."""
+    lines = lines_of(diff)
+    shown = _lines_within(lines, size)
+    block, left_out = code_block("\n".join(shown), "diff"), len(lines) - len(shown)
+    return f"{block}\n({counted(left_out, 'more line')})" if left_out else block
+
+
+def _tail(output: str, size: int) -> str:
+    """The last lines of a command's output, where its verdict is, as a code block."""
+    lines = lines_of(output.strip("\n"))
+    shown = _lines_within(lines[::-1], size)[::-1]
+    block = code_block("\n".join(shown), "text")
+    left_out = len(lines) - len(shown)
+    return f"({counted(left_out, 'earlier line')})\n{block}" if left_out else block
+
+
+def _lines_within(lines: Iterable[str], size: int) -> list[str]:
+    """As many of the first lines as fit in so many bytes, with long ones shortened."""
+    taken: list[str] = []
+    for line in lines:
+        if len(line) > _LINE_LENGTH:
+            line = f"{line[: _LINE_LENGTH // 2]} … {line[-_LINE_LENGTH // 2 :]}"
+        size -= len(line.encode()) + 1
+        if taken and size < 0:
+            break
+        taken.append(line)
+    return taken
+
+
+def _with_pointer_to_rest(entries: Iterable[str]) -> str:
+    return f"{quoted(_fitting(entries))}\nread_session with full=true has whole output and diffs."
+
+
 def _table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def _fitting(entries: Iterable[str]) -> str:
-    """As many whole entries as fit in an answer, and at least one."""
+    """As many whole entries as fit in an answer, or the start of a first one that does not."""
     text = ""
     for entry in entries:
         longer = f"{text}\n\n{entry}" if text else entry
         if text and len(longer.encode()) > ANSWER_BYTES:
             break
         text = longer
-    return text
+    return first_bytes(text, ANSWER_BYTES)

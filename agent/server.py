@@ -19,6 +19,7 @@ from ..core.agent_access.freshness import Freshness
 from ..core.agent_access.pages import page_of
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
+from ..core.model.detail import BRIEF, FULL
 from ..core.resume.resumer import Resumer
 from ..core.text.markdown import inline
 from . import answers, guidance
@@ -33,7 +34,7 @@ Text = Annotated[str, Field(min_length=1, max_length=20_000)]
 
 
 class Tools:
-    """The docstrings are what the model reads: Copilot CLI drops a server's instructions."""
+    """The server's tools. Each docstring is all that Copilot CLI's model is told of its tool."""
 
     def __init__(
         self, access_for: Callable[[Caller], AgentAccess], resumer: Resumer, freshness: Freshness
@@ -58,24 +59,30 @@ class Tools:
         )
 
     def read_session(
-        self, context: Request, sessionId: Id, query: str | None = None, offset: int = 0
+        self,
+        context: Request,
+        sessionId: Id,
+        query: str | None = None,
+        offset: int = 0,
+        full: Annotated[bool, Field(description="Add the tools' output and diffs.")] = False,
     ) -> str:
         """Read an earlier conversation: a page from an offset, or the part around a query."""
 
         def read(access: AgentAccess) -> str:
             session = access.find(sessionId)
-            return answers.page(session, page_of(session, access.read(session), query, offset))
+            transcript = access.read(session, FULL if full else BRIEF)
+            return answers.page(session, page_of(session, transcript, query, offset, full), full)
 
         return self._answer(context, read)
 
     def file_history(self, context: Request, path: Text) -> str:
-        """Find the earlier sessions that read or changed a file, and what they said about it."""
+        """Find the earlier sessions that read or changed a file: their change, and why."""
         return self._answer(
             context, lambda access: answers.touches(activity.file_history(access, path))
         )
 
     def find_command(self, context: Request, query: Text) -> str:
-        """Find shell commands that were really run before, with their exit codes.
+        """Find shell commands that were really run before, with their exit codes and output.
 
         Give words of the command, or an error's text to learn what was run next that worked.
         """

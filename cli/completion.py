@@ -37,7 +37,7 @@ def complete_ids(
     from click.shell_completion import CompletionItem
 
     found = [each for each in _library().sessions if each.turns and each.id.startswith(typed)]
-    return [CompletionItem(each.id, help=each.title) for each in found[:_IDS_OFFERED]]
+    return [CompletionItem(each.id, help=each.display_title) for each in found[:_IDS_OFFERED]]
 
 
 name_argument = click.argument("name", metavar="W", shell_complete=complete_names)

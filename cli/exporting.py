@@ -53,6 +53,7 @@ def _folder(context: click.Context, option: click.Parameter, text: str | None) -
 )
 @workspace_option
 @click.option("--format", "formats", callback=_formats, metavar="md,json", help="Default: both.")
+@click.option("--full", is_flag=True, help="Add the tools' output and diffs.")
 @click.option("--watch", is_flag=True, help="Go on exporting as history changes.")
 @no_redact_option
 @no_refresh_option
@@ -61,6 +62,7 @@ def export_sessions(
     folder: Path | None,
     workspace: str | None,
     formats: list[Format],
+    full: bool,
     watch: bool,
     no_redact: bool,
 ) -> None:
@@ -70,7 +72,7 @@ def export_sessions(
     if folder is None and not settings.folder:
         raise click.UsageError("Give --to DIR, or set `folder` under [export] in config.toml.")
     folder = folder or hangar.home.expand(settings.folder)
-    target = ExportTarget(folder, formats or settings.formats, redacted=not no_redact)
+    target = ExportTarget(folder, formats or settings.formats, not no_redact, full)
     exporter = hangar.exporter
     scope = exporter.scope(" ".join(query), workspace)
 

@@ -23,6 +23,7 @@ _COMMANDS = {
     "search": "searching.search",
     "recall": "searching.recall",
     "show": "sessions.show",
+    "diff": "sessions.diff",
     "resume": "resuming.resume",
     "handoff": "resuming.hand_off",
     "label": "sessions.label",
@@ -49,6 +50,14 @@ class _Commands(click.Group):
         module, name = _COMMANDS[cmd_name].split(".")
         command: click.Command = getattr(import_module(f".{module}", __package__), name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:  # click suggests only commands that are loaded.
+            raise click.NoSuchCommand(error.command_name, None, _COMMANDS, ctx) from None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

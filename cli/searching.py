@@ -72,7 +72,8 @@ def _print(results: Results, as_json: bool) -> None:
             *session.workspaces,
         ]
         click.echo(
-            f"{click.style(session.short_id, fg='cyan')}  {click.style(session.title, bold=True)}"
+            f"{click.style(session.short_id, fg='cyan')}"
+            f"  {click.style(session.display_title, bold=True)}"
             f"  {click.style(' · '.join(filter(None, facts)), dim=True)}"
         )
         if snippet := results.snippets[session.id]:

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 import click
 
 from ..core.library.ordering import ORDERS, Order, in_order
+from ..core.model.detail import BRIEF, FULL, Detail
 from ..core.model.session import Session
+from ..core.model.transcript import Transcript
+from ..core.text.cleaning import counted
+from ..core.views.changes import DIFFS, changes_of, changes_under
 from ..core.views.json import session_json, sessions_document
+from ..core.views.turns import TurnRange
+from ..core.views.wording import state_explanation
 from .completion import id_argument
 from .context import (
     QueryCommand,
@@ -19,8 +26,9 @@ from .context import (
     warn_about_workspaces,
     workspace_option,
 )
-from .conversation import print_conversation
+from .conversation import conversation_lines, diff_lines
 from .output import print_json, say, warn
+from .paging import print_paged
 
 
 @click.command("list", cls=QueryCommand)
@@ -50,21 +58,65 @@ def list_sessions(
         print_listing(in_order(sessions, sort), as_json, limit)
 
 
+def _turns(context: click.Context, option: click.Parameter, text: str | None) -> TurnRange | None:
+    try:
+        return None if text is None else TurnRange.parse(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+
+
 @click.command()
 @id_argument
+@click.option("--full", is_flag=True, help="Add the tools' output and diffs.")
+@click.option("--turns", callback=_turns, metavar="3-7", help="Only these turns, from 1.")
 @json_option
 @no_redact_option
 @no_refresh_option
-def show(session_id: str, as_json: bool, no_redact: bool) -> None:
+def show(
+    session_id: str, full: bool, turns: TurnRange | None, as_json: bool, no_redact: bool
+) -> None:
     """Print a session's conversation."""
+    session, transcript = _read(session_id, not no_redact, FULL if full else BRIEF)
+    if as_json:
+        shown = turns.of(transcript) if turns else transcript
+        print_json(sessions_document([session_json(session, shown, full)]))
+    else:
+        print_paged(conversation_lines(session, transcript, full, turns))
+
+
+@click.command()
+@id_argument
+@click.argument("path", required=False)
+@no_redact_option
+@no_refresh_option
+def diff(session_id: str, path: str | None, no_redact: bool) -> None:
+    """Print what a session changed, as unified diffs.
+
+    PATH is a file or a folder, named from the session's folder, or the end of a file's path.
+    """
+    session, transcript = _read(session_id, not no_redact, DIFFS)
+    changes = changes_of(session, transcript)
+    if path:
+        from_here = changes_under(changes, os.path.abspath(os.path.expanduser(path)), None)
+        changes = changes_under(changes, path, session.folder) or from_here
+    diffs = [edit.diff for change in changes for edit in change.edits if edit.diff.text]
+    if diffs:
+        print_paged(line for each in diffs for line in diff_lines(each))
+    for change in changes:
+        if unrecorded := len(change.edits) - len(change.diffs):
+            say(f"{change.path}: no diff was recorded for {counted(unrecorded, 'edit')}.")
+    if not transcript.messages and (explanation := state_explanation(session)):
+        say(explanation)
+    elif not changes:
+        say(f"This session did not change {path}." if path else "This session changed no files.")
+
+
+def _read(session_id: str, redacted: bool, detail: Detail) -> tuple[Session, Transcript]:
     hangar = refreshed_hangar()
-    session, transcript = hangar.read(hangar.library().find(session_id), redacted=not no_redact)
+    session, transcript = hangar.read(hangar.library().find(session_id), redacted, detail)
     warn_about_workspaces(hangar)
     warn(transcript.problems)
-    if as_json:
-        print_json(sessions_document([session_json(session, transcript)]))
-    else:
-        print_conversation(session, transcript)
+    return session, transcript
 
 
 @click.command()

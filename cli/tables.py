@@ -20,7 +20,7 @@ _NARROWEST_COLUMN = 8
 def print_table(
     header: Sequence[str], rows: Sequence[Sequence[str]], flexible: Sequence[str] = ()
 ) -> None:
-    """Empty columns are left out, and `flexible` ones give way when space is short."""
+    """Print a table without its empty columns. `flexible` ones give way when space is short."""
     widths = {
         column: max(cell_len(name), *(cell_len(row[column]) for row in rows))
         for column, name in enumerate(header)
@@ -51,8 +51,8 @@ def print_sessions(sessions: Sequence[Session]) -> None:
             session.short_id,
             local_time(session.updated_at),
             session.source,
-            "live" if session.live else "" if session.state == "ok" else session.state,
-            session.title,
+            _state(session),
+            session.display_title,
             last_segment(session.folder or ""),
             ", ".join(session.workspaces),
         )
@@ -60,6 +60,12 @@ def print_sessions(sessions: Sequence[Session]) -> None:
     ]
     header = ("ID", "UPDATED", "SOURCE", "STATE", "TITLE", "FOLDER", "WORKSPACES")
     print_table(header, rows, flexible=header[4:])
+
+
+def _state(session: Session) -> str:
+    if session.live:
+        return "live"
+    return "" if session.state == "ok" else session.state
 
 
 def _fit(text: str, width: int) -> str:

@@ -125,7 +125,7 @@ def reopen_sessions(name: str, limit: int) -> None:
     hangar = refreshed_hangar()
     result = hangar.resumer.reopen(hangar.search.select(workspace=name, with_missing=False), limit)
     warn(result.warnings)
-    for line in (*(f"Opened {session.title}" for session in result.opened), *result.lines):
+    for line in (*(f"Opened {session.display_title}" for session in result.opened), *result.lines):
         click.echo(line)
     if not (result.opened or result.lines):
         say("There is nothing to reopen.")
@@ -198,7 +198,7 @@ def change_with_consent(hangar: Hangar, edit: Callable[[Workspaces], Change], ye
         if not yes and not can_ask():
             raise HangarError(f"{error} Nothing was changed; add --yes to go ahead.") from error
         if not yes:
-            say("\n".join(f"  {each.short_id}  {each.title}" for each in error.sessions))
+            say("\n".join(f"  {each.short_id}  {each.display_title}" for each in error.sessions))
             click.confirm(f"{error} Go ahead?", err=True, abort=True)
         change = edit(hangar.workspaces.allowing_loss_of(error.sessions))
     click.echo(change.summary)

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from ..errors import HangarError
 from ..index.passages import is_hangars, turns_of
+from ..model.detail import BRIEF, Detail
 from ..model.session import Session
 from ..model.transcript import ToolCall
 from ..system.paths import comparable, located
@@ -16,6 +17,7 @@ from ..text.cleaning import last_segment, one_line, shorten
 from ..text.highlight import Highlighter
 from ..text.snippets import excerpt
 from ..text.words import words
+from ..views.changes import DIFFS, file_diffs
 from .access import AgentAccess
 
 _SESSIONS_READ = 12
@@ -29,6 +31,10 @@ class Touch(Struct, frozen=True):
     edited: bool
     asked: str
     said: str
+    diff: str = ""
+    """The hunks of that turn's edits to the file."""
+    other_edits: int = 0
+    """How many edits the session made to the file in its earlier turns."""
 
 
 class Run(Struct, frozen=True):
@@ -41,6 +47,8 @@ class Recovery(Struct, frozen=True):
     failure: ToolCall
     then: list[ToolCall]
     """The edits and successful commands that followed. Empty if nothing did."""
+    is_unresolved: bool
+    """Whether the command was run again, and each time failed or had not ended."""
 
 
 def file_history(access: AgentAccess, path: str) -> list[Touch]:
@@ -55,28 +63,45 @@ def file_history(access: AgentAccess, path: str) -> list[Touch]:
 
 
 def _last_touch(access: AgentAccess, session: Session, ending: str) -> Touch | None:
-    marks = Highlighter(frozenset(words(last_segment(ending))[:1]))
+    """The last turn that changed the file or, failing that, the last that looked at it."""
     touches = [
-        Touch(session, full, call.did_edit, prompt, reply.content)
-        for prompt, reply in turns_of(access.read(session))
+        (call, whole, prompt, reply)
+        for prompt, reply in turns_of(access.read(session, DIFFS))
         for call in reply.all_tool_calls()
         for path in call.files
-        if (full := located(path, session.folder)).lower().endswith(ending.lower())
+        if (whole := located(path, session.folder)).lower().endswith(ending.lower())
     ]
     if not touches:
         return None
-    last = max(reversed(touches), key=lambda touch: touch.edited)
-    asked, said = shorten(one_line(last.asked), 160), excerpt(last.said, marks, 300, lead=120)
-    return Touch(session, last.path, last.edited, asked, said)
+    last, path, prompt, reply = max(reversed(touches), key=lambda touch: touch[0].did_edit)
+    edits = [(call, its) for call, whole, _, its in touches if call.did_edit and whole == path]
+    latest = [call for call, its_reply in edits if its_reply is reply]
+    diff = "".join(hunks for call in latest for hunks in _hunks(call, path, session.folder))
+    marks = Highlighter(frozenset(words(last_segment(ending))[:1]))
+    asked, said = shorten(one_line(prompt), 160), excerpt(reply.content, marks, 300, lead=120)
+    return Touch(session, path, last.did_edit, asked, said, diff, len(edits) - len(latest))
+
+
+def _hunks(call: ToolCall, path: str, folder: str | None) -> Iterator[str]:
+    """A call's diff of one file, without the two lines that name the file."""
+    for diff in file_diffs(call, folder):
+        if diff.text and path in (located(diff.old_path, folder), located(diff.new_path, folder)):
+            yield diff.text.split("\n", 2)[2]
 
 
 def commands_like(access: AgentAccess, query: str) -> list[Run]:
-    """Each distinct command that has every word, with how it last ended."""
+    """Each distinct command that has every word, with how it last ended and what it printed."""
     wanted = set(words(query))
+
+    def is_wanted(call: ToolCall) -> bool:
+        return bool(call.command and wanted.issubset(words(call.command)))
+
+    detail = Detail(lambda call: call.output if is_wanted(call) else "", diffs=False)
     runs: dict[tuple[str | None, str], Run] = {}
     for session in access.with_words("commands", query, 1)[:_SESSIONS_READ]:
-        for call in reversed(_calls(access, session)):
-            if call.command and wanted.issubset(words(call.command)):
+        for call in filter(is_wanted, reversed(_calls(access, session, detail))):
+            # With no end and no output, nothing shows that a command was even allowed to start.
+            if call.outcome != "unfinished" or call.output:
                 runs.setdefault((call.command, call.outcome), Run(session, call))
     return sorted(runs.values(), key=lambda run: run.call.outcome != "ok")
 
@@ -84,18 +109,20 @@ def commands_like(access: AgentAccess, query: str) -> list[Run]:
 def recoveries(access: AgentAccess, error: str) -> list[Recovery]:
     """Times that a command failed with this text, those that were put right first."""
     wanted, found = set(words(error)), []
+    least = max(1, round(_ERROR_SHARE * len(wanted)))
     for session in access.with_words("failures", error, _ERROR_SHARE)[:_SESSIONS_READ]:
-        calls = _calls(access, session)
+        calls = _calls(access, session, BRIEF)
         for position, call in reversed(list(enumerate(calls))):
-            shared = wanted.intersection(words(call.output))
-            if call.outcome == "failed" and len(shared) >= max(
-                1, round(_ERROR_SHARE * len(wanted))
-            ):
-                found.append(
-                    Recovery(session, call, list(_what_worked(call, calls[position + 1 :])))
-                )
+            if call.outcome == "failed" and len(wanted.intersection(words(call.output))) >= least:
+                found.append(_recovery(session, call, calls[position + 1 :]))
                 break
-    return sorted(found, key=lambda recovery: not recovery.then)
+    return sorted(found, key=lambda recovery: (not recovery.then, recovery.is_unresolved))
+
+
+def _recovery(session: Session, failure: ToolCall, later: list[ToolCall]) -> Recovery:
+    retries = [call.outcome for call in later if call.command and call.command == failure.command]
+    is_unresolved = bool(retries) and "ok" not in retries
+    return Recovery(session, failure, list(_what_worked(failure, later)), is_unresolved)
 
 
 def _what_worked(failure: ToolCall, later: list[ToolCall]) -> Iterator[ToolCall]:
@@ -106,7 +133,8 @@ def _what_worked(failure: ToolCall, later: list[ToolCall]) -> Iterator[ToolCall]
             return
 
 
-def _calls(access: AgentAccess, session: Session) -> list[ToolCall]:
-    """Those that really ran."""
-    calls = (call for message in access.read(session).messages for call in message.all_tool_calls())
-    return [call for call in calls if call.outcome in ("ok", "failed") and not is_hangars(call)]
+def _calls(access: AgentAccess, session: Session, detail: Detail) -> list[ToolCall]:
+    """A session's calls, without those that were refused and those to Hangar itself."""
+    messages = access.read(session, detail).messages
+    calls = (call for message in messages for call in message.all_tool_calls())
+    return [call for call in calls if call.outcome != "skipped" and not is_hangars(call)]

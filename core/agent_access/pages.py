@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from ..errors import HangarError
 from ..model.session import Session
-from ..model.transcript import Transcript
+from ..model.transcript import Message, Thinking, ToolCall, Transcript
 from ..search.recall import key_words
 from ..text.cleaning import first_bytes
+from ..text.diffs import lines_of
 from ..text.highlight import Highlighter
-from ..views.wording import OUTCOME_MARKS, call_summary, ending_summary, speaker
+from ..views import wording
+from ..views.changes import file_diffs
 
 PAGE_LENGTH = 6000
 _CONTEXT_BEFORE = 1000
@@ -26,10 +30,13 @@ class SessionPage(Struct, frozen=True):
 
 
 def page_of(
-    session: Session, transcript: Transcript, query: str | None, offset: int
+    session: Session, transcript: Transcript, query: str | None, offset: int, full: bool = False
 ) -> SessionPage:
-    """From an offset, or around the best match for a query that lies after it."""
-    text = "\n\n".join(_blocks(session, transcript))
+    """The page at an offset, or around the best match for a query that lies after it.
+
+    `full` adds output and diffs, which makes a longer text with offsets of its own.
+    """
+    text = "\n\n".join(_blocks(session, transcript, full))
     if not 0 <= offset <= max(0, len(text) - 1):
         raise HangarError(f"The offset must be from 0 to {max(0, len(text) - 1)} for this session.")
     match = _best_match(text, query, offset) if query else None
@@ -49,15 +56,37 @@ def _best_match(text: str, query: str, offset: int) -> int | None:
     return best
 
 
-def _blocks(session: Session, transcript: Transcript) -> list[str]:
-    blocks = []
+def _blocks(session: Session, transcript: Transcript, full: bool) -> Iterator[str]:
     for message in transcript.messages:
-        calls = (
-            f"{OUTCOME_MARKS[call.outcome]} {call_summary(call, session.folder)}"
-            for call in message.all_tool_calls()
-        )
-        name = "User" if message.role == "user" else speaker(session)
-        blocks.append(
-            "\n".join(filter(None, [f"[{name}]", *calls, message.content, ending_summary(message)]))
-        )
-    return blocks
+        yield "\n".join(_message_lines(message, session, full))
+    if transcript.plan.strip():
+        yield f"[Plan]\n{transcript.plan.strip()}"
+    if transcript.todos:
+        yield "\n".join(["[Todos]", *map(wording.todo_summary, transcript.todos)])
+    if session.commits:
+        yield f"[Commits] {', '.join(session.commits)}"
+    if session.pull_requests:
+        yield f"[Pull requests] {', '.join(session.pull_requests)}"
+
+
+def _message_lines(message: Message, session: Session, full: bool) -> Iterator[str]:
+    yield "[User]" if message.role == "user" else f"[{wording.speaker(session)}]"
+    for part in message.parts:
+        if isinstance(part, ToolCall):
+            yield from _call_lines(part, session.folder, full)
+        elif not isinstance(part, Thinking):
+            yield part.text
+    yield from (f"Attached: {name}" for name in message.attachments)
+    if ending := wording.ending_summary(message):
+        yield ending
+
+
+def _call_lines(call: ToolCall, folder: str | None, full: bool) -> Iterator[str]:
+    yield f"{wording.OUTCOME_MARKS[call.outcome]} {wording.call_summary(call, folder)}"
+    if full:
+        diffs = [each.text for each in file_diffs(call, folder)]
+        for text in (wording.unabridged_command(call), wording.own_output(call), *diffs):
+            yield from (f"  {line}" for line in lines_of(text))
+    for step in call.steps:
+        yield from _call_lines(step, folder, full)
+    yield from (f"  > {line}" for line in lines_of(call.answer))

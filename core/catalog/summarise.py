@@ -23,6 +23,7 @@ from .best_copy import BestCopy, read_best
 from .exclusions import Exclusions
 from .portable import with_paths_unpacked
 from .scan import stamps_of
+from .topics import topic_of
 
 _LINE_LENGTH = 300
 _PATH_LENGTH = 1000
@@ -86,7 +87,7 @@ def _summarise(job: ReadJob, best: BestCopy) -> Summary:
 
 def without_excerpts(session: Session) -> Session:
     """The session without the pieces of its conversation that the list shows."""
-    return replace(session, first_prompt="", checkpoint="", next_steps="")
+    return replace(session, first_prompt="", checkpoint="", next_steps="", topic="")
 
 
 def _files(transcript: Transcript) -> SessionFiles:
@@ -103,7 +104,7 @@ def _files(transcript: Transcript) -> SessionFiles:
 
 def _session(job: ReadJob, best: BestCopy) -> Session:
     transcript, copy = best.transcript, best.copy
-    prompts = transcript.prompts
+    prompts, title = transcript.prompts, _line(transcript.title)
     checkpoint = transcript.checkpoints[-1] if transcript.checkpoints else Checkpoint()
     has_log = any(each.is_log for each in job.copies)
     updated_at = transcript.updated_at or transcript.created_at or copy.modified
@@ -118,7 +119,8 @@ def _session(job: ReadJob, best: BestCopy) -> Session:
         created_at=min(transcript.created_at or updated_at, updated_at),
         updated_at=updated_at,
         key=job.key,
-        name=_line(transcript.title),
+        name=title,
+        topic="" if title else topic_of(transcript),
         trace=_trace(copy, has_log),
         version=sum(stamps_of(originals)),
         live=bool(source and is_local and source.is_live(copy.root.path, copy.id)),

@@ -34,7 +34,7 @@ class CombinedFiles:
         self._previous: dict[str, IO[bytes] | None] = {}
         self._fresh: dict[str, dict[str, Slice]] = {}
         self.places: dict[str, dict[str, tuple[int, int]]] = {}
-        """By session and format: the offset and length that it was given in the new file."""
+        """Each session's offset and length in the new files, by its id and their format."""
 
     def set_aside(self, session: Session, parts: Mapping[str, bytes]) -> None:
         self._fresh[session.id] = {each: self._spooled(parts[each]) for each in self._formats}
@@ -60,7 +60,8 @@ class CombinedFiles:
         yield opening
         position = len(opening)
         for number, session in enumerate(sessions):
-            gap = markdown.separator(session) if extension == "md" else ",\n" if number else "\n"
+            comma = ",\n" if number else "\n"
+            gap = markdown.separator(session) if extension == "md" else comma
             file, start, length = self._slices(session)[extension]
             file.seek(start)
             yield gap.encode() + file.read(length)

@@ -23,14 +23,14 @@ class Exported(Struct, omit_defaults=True):
     version: str
     """A hash of everything that went into it. While this holds, the session need not be read."""
     digest: str
-    """A hash of its JSON."""
+    """A hash of what was written for it."""
     messages: int
     workspace: int = 0
     """The id of the workspace that was being exported, if one was."""
     from_leftovers: bool = False
     file: str = ""
     places: dict[str, tuple[int, int]] = {}
-    """By format, its start and length in the combined file."""
+    """The session's start and length in the combined file of each format."""
 
 
 class ExportRecord(Struct):
@@ -39,7 +39,7 @@ class ExportRecord(Struct):
     """The SHA-256 of each file that Hangar wrote."""
     sessions: dict[str, Exported] = {}
     combined: dict[str, str] = {}
-    """By format, the name of the latest combined file."""
+    """The name of the latest combined file of each format."""
     combined_digest: str = ""
     obsolete: list[str] = []
     unredacted: list[str] = []

@@ -17,6 +17,7 @@ from ..catalog.cache_folders import FORMAT as READERS_VERSION
 from ..catalog.reader import SessionReader
 from ..config import FORMATS, Format
 from ..library.library import Library
+from ..model.detail import BRIEF, FULL
 from ..model.progress import Progress
 from ..model.session import Session
 from ..text.cleaning import counted
@@ -27,7 +28,7 @@ from .combined import CombinedFiles
 from .folder import Exported, ExportFolder
 from .selection import Selection
 
-LAYOUT_VERSION = 1
+LAYOUT_VERSION = 2
 """Raise this when the Markdown or the JSON changes, so that sessions are written again."""
 
 
@@ -35,6 +36,8 @@ class ExportTarget(Struct, frozen=True):
     folder: Path
     formats: Sequence[Format] = FORMATS
     redacted: bool = True
+    full: bool = False
+    """Whether to add the tools' output and diffs."""
 
 
 @dataclass
@@ -94,7 +97,8 @@ class ExportRun:
         return self._report
 
     def _version_of(self, session: Session) -> str:
-        inputs = (LAYOUT_VERSION, READERS_VERSION, self._target.redacted, session.version)
+        options = (self._target.redacted, self._target.full)
+        inputs = (LAYOUT_VERSION, READERS_VERSION, options, session.version)
         return _digest(msgspec.json.encode([inputs, session_json(session)]))
 
     def _is_due(self, session: Session) -> bool:
@@ -106,7 +110,10 @@ class ExportRun:
     def _render(self, listed: Session) -> None:
         """Write a session's own file, and put its parts of the combined files aside."""
         # A note is the user's remark to themselves, and an export may be handed over.
-        session, transcript = self._reader.read(replace(listed, note=""), self._target.redacted)
+        full = self._target.full
+        session, transcript = self._reader.read(
+            replace(listed, note=""), self._target.redacted, FULL if full else BRIEF
+        )
         before = self._record.sessions.get(session.id)
         if not transcript.messages:
             if listed.turns:
@@ -114,23 +121,26 @@ class ExportRun:
                     f"{session.short_id} cannot be read now, and was skipped"
                 )
             return
-        as_json = session_json(session, transcript) | {"workspace": session.folder}
+        as_json = session_json(session, transcript, full) | {"workspace": session.folder}
         parts = {"json": msgspec.json.format(msgspec.json.encode(as_json), indent=2)}
-        now = Exported(self._version_of(listed), _digest(parts["json"]), len(transcript.messages))
+        # The Markdown of a full export differs even where its JSON does not.
+        digest = _digest(parts["json"] + (b"full" if full else b""))
+        now = Exported(self._version_of(listed), digest, len(transcript.messages))
         now.from_leftovers = not (session.has_log or session.state == "kept")
         is_poorer = before is not None and (
-            now.from_leftovers > before.from_leftovers
+            (now.from_leftovers and not before.from_leftovers)
             or (bool(transcript.problems) and now.messages < before.messages)
         )
         if is_poorer:
             self._report.warnings.append(
                 f"{session.short_id} has lost text, so its earlier export stays too"
             )
-            self._has_lost_text |= before is not None and before.file not in self._folder.names
+            if before and before.file not in self._folder.names:
+                self._has_lost_text = True
         if before:
             now.file, now.places = before.file, before.places if before.digest == now.digest else {}
         if "md" in self._target.formats:
-            parts["md"] = markdown.session_markdown(session, transcript).encode()
+            parts["md"] = markdown.session_markdown(session, transcript, full).encode()
             # From the listed title, so that not even --no-redact puts a secret in a name.
             digest = _digest(session.id.encode() + parts["md"])
             now.file = names.session_file(session.created_at, listed.title, digest)

@@ -40,7 +40,7 @@ class ExportScope(Struct, frozen=True):
     """What the user asked to export. It holds workspaces by id, so it follows a renamed one."""
 
     query: Query
-    """Without its `in:` filters."""
+    """The user's query, without its `in:` filters."""
     workspace: Workspace | None
     inside: list[list[Workspace]]
     """For each `in:`, the workspaces that it named."""

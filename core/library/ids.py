@@ -22,7 +22,7 @@ def find_session(sessions: Sequence[Session], id_or_prefix: str) -> Session:
     if not found:
         raise NotFoundError(f'No session has an id that starts with "{shown}".')
     if len(found) > 1:
-        lines = [f"  {each.id}  {each.title}" for each in found[:_CANDIDATES_SHOWN]]
+        lines = [f"  {each.id}  {each.display_title}" for each in found[:_CANDIDATES_SHOWN]]
         if len(found) > _CANDIDATES_SHOWN:
             lines.append("  …")
         heading = f'"{shown}" fits {len(found)} sessions; give more of the id:'

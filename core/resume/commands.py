@@ -53,7 +53,7 @@ def resume_command(
     # Older releases of Copilot CLI would silently start a blank session under its id.
     logs = [copy for copy in copies if copy.is_log and _has_content(copy.path)]
     if source is None or not logs:
-        raise HangarError(f"{session.title} has no log, so it cannot be resumed.")
+        raise HangarError(f"{session.display_title} has no log, so it cannot be resumed.")
     template = config.resume.get(source.name) or source.resume_command or _opener(home)
     needs_link = any("{link}" in each for each in template)
     if needs_link and not session.link:
@@ -63,10 +63,14 @@ def resume_command(
         and source.name not in config.resume
         and not any(log.root.is_local for log in logs)
     ):
-        raise HangarError(f"{session.title} is in {session.root}, so resume it on that system.")
+        raise HangarError(
+            f"{session.display_title} is in {session.root}, so resume it on that system."
+        )
     # Windows would give a .cmd file's arguments to a shell.
     if not _PLAIN_ID.fullmatch(session.id):
-        raise HangarError(f"{session.title} has an id that no agent writes, so it is not launched.")
+        raise HangarError(
+            f"{session.display_title} has an id that no agent writes, so it is not launched."
+        )
     arguments = _arguments(template, session)
     warnings = list(filter(None, [source.resume_warning(logs[0])]))
     if session.live:

@@ -91,17 +91,17 @@ class Resumer:
                     raise HangarError("It is already open.")
                 self._reopen_one(session, result)
             except HangarError as error:
-                result.warnings.append(f"Skipped {session.title}: {error}")
+                result.warnings.append(f"Skipped {session.display_title}: {error}")
         return result
 
     def _reopen_one(self, session: Session, result: Reopened) -> None:
         command, variables = self.command(session), self._home.variables
-        result.warnings += [f"{session.title}: {warning}" for warning in command.warnings]
+        result.warnings += [f"{session.display_title}: {warning}" for warning in command.warnings]
         if variables.get("TMUX") or variables.get("WT_SESSION"):
             try:
                 arguments = self._runnable(command)
                 if command.in_terminal:
-                    name = shorten(one_line(session.title), _WINDOW_NAME_LENGTH)
+                    name = shorten(one_line(session.display_title), _WINDOW_NAME_LENGTH)
                     arguments = in_new_window(arguments, command.folder, name, variables)
                 run_aside(arguments)
             except NotInstalledError as error:

@@ -38,8 +38,13 @@ def contain(text: str) -> str:
         tamed = _tame(text)
         if _is_contained(tamed):
             return tamed
-    fence = "`" * max(3, _longest_run(text) + 1)
-    return f"{fence}text\n{text}\n{fence}"
+    return code_block(text, "text")
+
+
+def code_block(text: str, language: str) -> str:
+    """Text in a fence that nothing in the text can close."""
+    fence, body = "`" * max(3, _longest_run(text) + 1), text.removesuffix("\n")
+    return f"{fence}{language}\n{body}\n{fence}"
 
 
 def inline(text: str) -> str:

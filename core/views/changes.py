@@ -8,10 +8,15 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from ..model.detail import Detail
 from ..model.session import Session
 from ..model.transcript import ToolCall, Transcript
 from ..system.paths import comparable, located
 from ..text.diffs import NO_FILE, FileDiff, split_diff
+from .turns import with_turns
+
+DIFFS = Detail(lambda call: "", diffs=True)
+"""All that is needed to list a session's changes: its diffs, and no output."""
 
 
 class Edit(Struct, frozen=True):
@@ -48,7 +53,7 @@ class FileChange(Struct, frozen=True):
 def changes_of(session: Session, transcript: Transcript) -> list[FileChange]:
     """The files that a session changed, in the order in which it first changed each.
 
-    Only a transcript that was read with `FULL` has diffs and counts of lines.
+    Only a transcript that was read with `DIFFS` or `FULL` has diffs and counts of lines.
     """
     changes: dict[str, FileChange] = {}
     for turn, call in _edits(transcript):
@@ -92,10 +97,5 @@ def from_folder(path: str, folder: str | None) -> str:
 
 
 def _edits(transcript: Transcript) -> Iterator[tuple[int, ToolCall]]:
-    turn = 0
-    for message in transcript.messages:
-        if message.role == "user":
-            turn += 1
-        for call in message.all_tool_calls():
-            if call.did_edit:
-                yield max(turn, 1), call
+    for turn, message in with_turns(transcript):
+        yield from ((turn, call) for call in message.all_tool_calls() if call.did_edit)

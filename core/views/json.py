@@ -3,16 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from ..library.library import Library
 from ..model.session import Session
-from ..model.transcript import Message, ToolCall, Transcript
+from ..model.transcript import (
+    Message,
+    Notice,
+    Question,
+    Speech,
+    Thinking,
+    ToolCall,
+    Transcript,
+    Usage,
+)
 from ..text.times import iso_utc
 
 Json = dict[str, Any]
 
 VERSION = 1
+
+_PART_TYPES = {Speech: "text", Thinking: "thinking", Notice: "notice"}
 
 
 def sessions_document(sessions: Sequence[Json], total: int | None = None) -> Json:
@@ -37,7 +49,13 @@ def workspaces_document(library: Library) -> Json:
     return {"version": VERSION, "workspaces": workspaces}
 
 
-def session_json(session: Session, transcript: Transcript | None = None) -> Json:
+def session_json(
+    session: Session, transcript: Transcript | None = None, full: bool = False
+) -> Json:
+    """A session's facts and, given its transcript, its messages.
+
+    `full` adds the tools' output and diffs, and each message's parts in order.
+    """
     fields: Json = {
         "id": session.id,
         "source": session.source,
@@ -52,27 +70,58 @@ def session_json(session: Session, transcript: Transcript | None = None) -> Json
         "updatedAt": iso_utc(session.updated_at),
         "turns": session.turns,
         "workspaces": list(session.workspaces),
-        **_known(checkpoint=session.checkpoint, note=session.note),
+        **_known(
+            topic=None if session.name else session.topic,
+            checkpoint=session.checkpoint,
+            note=session.note,
+            usage=usage_json(session.usage) if session.usage else None,
+            commits=list(session.commits),
+            pullRequests=list(session.pull_requests),
+        ),
     }
     if transcript is not None:
-        fields["messages"] = [_message_json(message) for message in transcript.messages]
+        todos = [{"title": todo.title, "status": todo.status} for todo in transcript.todos]
+        fields |= _known(plan=transcript.plan, todos=todos)
+        fields["messages"] = [_message_json(message, full) for message in transcript.messages]
     return fields
 
 
-def _message_json(message: Message) -> Json:
+def usage_json(usage: Usage) -> Json:
+    return _known(
+        inputTokens=usage.input_tokens, outputTokens=usage.output_tokens, credits=usage.credits
+    )
+
+
+def _message_json(message: Message, full: bool) -> Json:
     return {
         "role": message.role,
         "content": message.content,
         **_known(
             thinking=message.thinking,
-            toolCalls=[_tool_call_json(call) for call in message.tool_calls],
+            toolCalls=[_tool_call_json(call, full) for call in message.tool_calls],
+            parts=_parts_json(message) if full else None,
+            attachments=list(message.attachments),
             ending=None if message.ending == "complete" else message.ending,
             error=message.error,
         ),
     }
 
 
-def _tool_call_json(call: ToolCall) -> Json:
+def _parts_json(message: Message) -> list[Json]:
+    """A message's parts in order. A call is given by its index in `toolCalls`."""
+    parts: list[Json] = []
+    call_indexes = count()
+    for part in message.parts:
+        if isinstance(part, ToolCall):
+            parts.append({"type": "toolCall", "index": next(call_indexes)})
+        elif isinstance(part, Question):
+            parts.append({"type": "question", "text": part.asked, **_known(reply=part.reply)})
+        else:
+            parts.append({"type": _PART_TYPES[type(part)], "text": part.text})
+    return parts
+
+
+def _tool_call_json(call: ToolCall, full: bool) -> Json:
     return {
         "name": call.name,
         "invocationMessage": call.doing,
@@ -83,8 +132,10 @@ def _tool_call_json(call: ToolCall) -> Json:
             command=call.command,
             exitCode=call.exit_code,
             files=list(call.files),
-            result=call.answer if call.outcome == "ok" else None,
-            steps=[_tool_call_json(step) for step in call.steps],
+            result=call.answer,
+            steps=[_tool_call_json(step, full) for step in call.steps],
+            output=call.output if full else None,
+            diff=call.diff if full else None,
         ),
     }
 

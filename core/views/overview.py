@@ -16,6 +16,7 @@ from ..system.paths import comparable
 from ..text.cleaning import counted, last_segment
 from ..text.times import WEEK, age
 from ..workspaces.snapshot import Workspace
+from .wording import credits_figure
 
 WEEKS = 26
 _ROWS = 5
@@ -34,7 +35,7 @@ class Overview(Struct, frozen=True):
     weekly: list[int]
     """Sessions last active in each week, oldest first."""
     sections: dict[str, list[OverviewItem]]
-    """By heading, the sections that have something in them."""
+    """The sections that have something in them, by their headings."""
 
     @property
     def chart(self) -> str:
@@ -49,13 +50,15 @@ class Overview(Struct, frozen=True):
 
 
 def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str]]) -> Overview:
-    """`edited_files` has each session's key, and a line for each of its edits."""
+    """A view's overview. `edited_files` has each session's key, and a line for each edit."""
     sessions, now = library.listed(view), time.time()
     weeks = Counter(int(max(0, now - session.updated_at) // WEEK) for session in sessions)
     present = [session for session in sessions if session.state != "missing"]
     latest = sorted(present, key=lambda session: not session.live)[:_ROWS]
     sections = {
-        "Recent": [OverviewItem(s.title, age(s.updated_at), _standing(s), s.live) for s in latest],
+        "Recent": [
+            OverviewItem(s.display_title, age(s.updated_at), _standing(s), s.live) for s in latest
+        ],
         "Repositories": _commonest(session.repository for session in sessions),
         "Most edited": _commonest(_edits(edited_files, sessions)),
         "Models": _commonest(session.model for session in sessions),
@@ -70,6 +73,12 @@ def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str
             for name, figure in figures.items()
             if figure is not None
         ]
+        if usage.credits is not None:
+            priced = sum(1 for each in sessions if each.usage and each.usage.credits is not None)
+            where = f"in {counted(priced, 'session')}"
+            sections["Credits, where recorded"] = [
+                OverviewItem(where, credits_figure(usage.credits))
+            ]
     weekly = [weeks[ago] for ago in reversed(range(WEEKS))]
     return Overview(facts, weekly, {name: rows for name, rows in sections.items() if rows})
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from ..model.session import Session
-from ..model.transcript import Message, ToolCall
+from ..model.transcript import Message, Todo, ToolCall, Usage
 from ..sources.registry import SOURCES
 from ..text.cleaning import joined_lines, one_line, shorten
 
 OUTCOME_MARKS = {"ok": "✓", "failed": "✗", "skipped": "–", "unfinished": "…"}
+TODO_MARKS = {"done": "✓", "in_progress": "▸", "pending": "○", "blocked": "✗"}
 
 _CALL_LENGTH = 400
 _ERROR_LENGTH = 400
@@ -24,7 +25,7 @@ def source_tag(session: Session) -> str:
 
 
 def source_number(session: Session) -> int:
-    """For telling sources apart by colour."""
+    """The source's place among all sources, by which it is given a colour."""
     return list(SOURCES).index(session.source) if session.source in SOURCES else 0
 
 
@@ -55,6 +56,39 @@ def call_summary(call: ToolCall, folder: str | None = None) -> str:
     if call.exit_code:
         return f"{action} (exit {call.exit_code})"
     return action if call.outcome == "ok" else f"{action} ({call.outcome})"
+
+
+def unabridged_command(call: ToolCall) -> str:
+    """A call's command, if its summary had to join the lines or cut them short."""
+    command = call.command or ""
+    return command if "\n" in command.strip() or len(call.doing) > _CALL_LENGTH else ""
+
+
+def own_output(call: ToolCall) -> str:
+    """A call's output, unless that only repeats the answer of its sub-agent."""
+    return "" if call.output.strip() == call.answer.strip() else call.output
+
+
+def todo_summary(todo: Todo) -> str:
+    return f"{TODO_MARKS[todo.status]} {one_line(todo.title)} ({todo.status.replace('_', ' ')})"
+
+
+def usage_summary(usage: Usage | None) -> str:
+    """The figures that were recorded, such as "1,200 tokens in · 80 tokens out · 2.5 credits"."""
+    usage, figures = usage or Usage(), []
+    if usage.input_tokens is not None:
+        figures.append(f"{usage.input_tokens:,} tokens in")
+    if usage.output_tokens is not None:
+        figures.append(f"{usage.output_tokens:,} tokens out")
+    if usage.credits is not None:
+        unit = "credit" if usage.credits == 1 else "credits"
+        figures.append(f"{credits_figure(usage.credits)} {unit}")
+    return " · ".join(figures)
+
+
+def credits_figure(credits: float) -> str:
+    """Credits to two decimals at most. A tiny charge does not pass for none."""
+    return "<0.01" if 0 < credits < 0.005 else f"{credits:,.2f}".rstrip("0").rstrip(".")
 
 
 def ending_summary(message: Message) -> str | None:

@@ -14,7 +14,7 @@ async def test_the_handshake_comes_before_any_indexing_and_lists_the_tools(world
         prompt = await agent.client.get_prompt("history", {"question": "Why Redis?"})
     assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
         "recall": ["query", "workspace", "limit"],
-        "read_session": ["sessionId", "query", "offset"],
+        "read_session": ["sessionId", "query", "offset", "full"],
         "file_history": ["path"],
         "find_command": ["query"],
         "workspaces_list": [],

@@ -83,9 +83,9 @@ def test_scribes_forms(world, out, export):
     assert re.fullmatch(r"2026-03-04-10-00-00_slow-cart_[0-9a-f]{12}\.md", name)
     section = (
         "## Slow cart\n\n*Created: 2026-03-04 10:00 UTC* | *Model: gpt-5* | *Workspace: shop*\n\n"
-        "### 🧑 You\n\nWhy?\n\n### 🤖 Copilot\n\n"
+        "### 🧑 You\n\nWhy?\n\n### 🤖 Copilot\n\nDone.\n\n"
         "<details>\n<summary>💭 Thinking</summary>\n\nHmm.\n\n</details>\n\n"
-        "> ✅ Ran `make`\n\n> ❌ Ran `pytest` (exit 1)\n\nDone.\n"
+        "> ✅ Ran `make`\n\n> ❌ Ran `pytest` (exit 1)\n"
     )
     assert (out / name).read_text("utf-8") == section
     whole = combined(out, "md")
