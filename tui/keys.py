@@ -19,6 +19,7 @@ Modes = tuple[Mode, ...]
 SIDEBAR: Modes = ("workspaces",)
 LIST: Modes = ("sessions", "preview")
 PANES: Modes = (*SIDEBAR, *LIST)
+READER: Modes = ("zoomed",)
 READING: Modes = (*LIST, "zoomed")
 BROWSING: Modes = (*PANES, "zoomed")
 
@@ -80,7 +81,10 @@ SEVERAL = Need(
     "Choose a workspace that has sessions, or mark some.",
 )
 EXPORTABLE = Need(lambda state: state.mode == "workspaces" or SESSIONS.is_met(state), _NO_SESSION)
-SEARCHED = Need(lambda state: state.listing.matches.highlighter, "Search for a word first.")
+SEARCHED = Need(
+    lambda state: state.reader.has_search or state.listing.matches.highlighter,
+    "Search for a word first.",
+)
 NEARBY = Need(
     lambda state: state.library.listed(BuiltinView.HERE),
     "No session was started in this project's folder.",
@@ -102,14 +106,14 @@ MOVES = (
 # fmt: off
 GROUPS = {
     "Find": (
-        Action("filter", "/", "Search the sessions", hint=Hint("search", PANES, 3)),
+        Action("filter", "/", "Search the sessions", PANES, hint=Hint("search", PANES, 3)),
         Action("accept", "enter", "Keep the filter", ("search", "workspaces"),
                hint=Hint("keep the filter", ("search",), 1), in_palette=False),
         Action("complete", "tab", "Complete a filter", ("search",),
                hint=Hint("complete", ("search",), 1)),
         Action("next_result", "down", "Next result, while typing", ("search",)),
         Action("previous_result", "up", "Previous result, while typing", ("search",)),
-        Action("next_match", "]", "Next match", need=SEARCHED, hint=Hint("next match", READING, 3)),
+        Action("next_match", "]", "Next match", need=SEARCHED, hint=Hint("next match", LIST, 3)),
         Action("previous_match", "[", "Previous match", need=SEARCHED),
         Action("sort", "s", "Change the order", PANES),
         Action("here", ".", "This folder's sessions", PANES, NEARBY),
@@ -122,21 +126,49 @@ GROUPS = {
         Action("zoom", "z", "Zoom the preview", hint=Hint("read", LIST, 4, SESSION.is_met)),
         Action("details", "t", "Show thinking and tools",
                hint=Hint(lambda state: "fold" if state.shows_details else "tools",
-                         ("preview", "zoomed"), 4)),
+                         ("preview", "zoomed"), 5)),
         Action("first_prompts", "v", "Show first prompts", PANES),
         Action("secrets", "V", "Show secrets"),
     ),
     "Resume": (
-        Action("resume", "enter", "Resume here", READING, SESSION,
-               Hint("resume", READING, 1, lambda state: state.current_session().has_log)),
+        Action("resume", "enter", "Resume here", LIST, SESSION,
+               Hint("resume", LIST, 1, lambda state: state.current_session().has_log)),
         Action("copy", "c", "Copy /resume or a link", need=SESSION,
-               hint=Hint(lambda state: f"copy {state.clipboard_label}", READING, 1)),
+               hint=Hint(lambda state: f"copy {state.clipboard_label}", LIST, 1)),
         Action("copy_command", "C", "Copy the shell command", need=SESSION),
         Action("reopen", "o", "Reopen in tabs", PANES, SEVERAL,
                Hint("reopen", PANES, 3, lambda state: state.marked or state.mode in SIDEBAR)),
     ),
+    "In the zoomed reader": (
+        Action("next_prompt", "J,}", "Next prompt", READER, hint=Hint("next prompt", READER, 1)),
+        Action("previous_prompt", "K,{", "Previous prompt", READER),
+        Action("go_to_turn", ":", "Go to a turn by number", READER),
+        Action("outline", "o", "Filter the prompts", READER),
+        Action("next_screen", "space,ctrl+f", "A page down", READER, in_palette=False),
+        Action("previous_screen", "b,ctrl+b", "A page up", READER, in_palette=False),
+        Action("half_page_down", "ctrl+d", "Half a page down", READER, in_palette=False),
+        Action("half_page_up", "ctrl+u", "Half a page up", READER, in_palette=False),
+        Action("find", "/", "Search this session", READER, hint=Hint("search", READER, 3)),
+        Action("find_next", "n", "Next match", READER, SEARCHED, Hint("next match", READER, 0),
+               in_palette=False),
+        Action("find_previous", "N", "Previous match", READER, SEARCHED, in_palette=False),
+        Action("next_item", "tab,right", "Next call, code or text", READER,
+               hint=Hint("select", READER, 1), in_palette=False),
+        Action("previous_item", "shift+tab,left", "The one before", READER, in_palette=False),
+        Action("open_item", "enter", "Open or fold it", READER, in_palette=False,
+               hint=Hint(lambda state: state.reader.toggle, READER, 1,
+                         lambda state: state.reader.toggle)),
+        Action("copy_item", "y", "Copy it, or the selection", ("preview", "zoomed"),
+               hint=Hint(lambda state: f"copy {state.reader.copies}", ("preview", "zoomed"), 1,
+                         lambda state: state.reader.copies)),
+        Action("copy_selection", "ctrl+c", "Copy the selection", ("preview", "zoomed"),
+               in_palette=False),
+        Action("copy_answer", "Y", "Copy this turn's answer", READER),
+        Action("changes", "d", "Changes and commits", READER, hint=Hint("changes", READER, 4)),
+        Action("plan", "p", "Plan and todos", READER, hint=Hint("plan", READER, 6)),
+    ),
     "Export": (
-        Action("export", "e", "Export", need=EXPORTABLE, hint=Hint("export", BROWSING, 6)),
+        Action("export", "e", "Export", need=EXPORTABLE, hint=Hint("export", PANES, 6)),
         Action("handoff", "H", "Copy a hand-off brief", need=SESSION),
         Action("copy_markdown", "M", "Copy as Markdown", need=SESSION),
     ),
@@ -146,7 +178,7 @@ GROUPS = {
                Hint("take out", LIST, 2)),
         Action("mark", "space", "Mark several", PANES, SESSION, Hint("mark", LIST, 5)),
         Action("title", "T", "Give it your own title", need=SESSION),
-        Action("note", "N", "Write a note on it", need=SESSION),
+        Action("note", "N", "Write a note on it", PANES, SESSION),
         Action("new_workspace", "n", "New workspace", PANES, hint=Hint("new", SIDEBAR, 1)),
         Action("suggest", "S", "Suggest workspaces", PANES,
                hint=Hint("suggest", SIDEBAR, 1, lambda state: not state.workspace)),

@@ -20,6 +20,7 @@ from .actions.browsing import BrowsingActions
 from .actions.changes import Changes
 from .actions.copy import Clipboard, CopyActions
 from .actions.export import ExportActions
+from .actions.reader import ReaderActions
 from .actions.reading import ReadingActions
 from .actions.resume import ResumeActions
 from .actions.runner import ActionRunner
@@ -91,8 +92,9 @@ class MainScreen(Screen[None]):
         )
         owners = [
             ApplicationActions(state, self._keymap, app),
-            BrowsingActions(state, notices, self.search, self.sessions),
+            BrowsingActions(state, notices, self.search, self.sessions, self.preview.back_out),
             ReadingActions(state, self.preview),
+            ReaderActions(self.preview, new_queue(), notices, clipboard, app),
             CopyActions(state, new_queue(), clipboard, hangar.resumer, hangar.read),
             ResumeActions(state, new_queue(), notices, clipboard, hangar.resumer, app),
             SessionActions(state, changes),
@@ -106,7 +108,7 @@ class MainScreen(Screen[None]):
         yield self.top_bar
         with Horizontal(id="panes"):
             yield self.workspaces
-            yield Container(self.sessions, self.preview, id="reader")
+            yield Container(self.sessions, self.preview.outline, self.preview, id="reader")
         welcome = Welcome(self._hangar.usual_places, self._hangar.home.path, self._keymap)
         yield Container(welcome, id="welcome")
         yield self.key_bar
@@ -176,6 +178,9 @@ class MainScreen(Screen[None]):
         self.show_state()
 
     def on_row_list_moved(self) -> None:
+        self.show_state()
+
+    def on_preview_pane_changed(self) -> None:
         self.show_state()
 
     def on_session_pane_snippets_needed(self) -> None:

@@ -44,6 +44,18 @@ class Listing:
     error: str = ""
 
 
+@dataclass(frozen=True)
+class ReaderStatus:
+    """What the preview reports about itself, by which the footer chooses its keys."""
+
+    has_search: bool = False
+    """Whether a search was typed in the reader."""
+    copies: str = ""
+    """What copying would give, such as "code"."""
+    toggle: Literal["", "open", "fold"] = ""
+    """What opening the item under the reader's cursor would do."""
+
+
 @dataclass(eq=False)
 class AppState:
     library: Library
@@ -65,6 +77,7 @@ class AppState:
 
     focus: Focus = "sessions"
     is_zoomed: bool = False
+    reader: ReaderStatus = field(default_factory=ReaderStatus)
     previews_overview: bool = False
     """Whether the preview is about the view, rather than the session under the cursor."""
     shows_details: bool = False

@@ -84,7 +84,6 @@ async def test_neither_the_cursor_nor_the_scroll_moves(world):
         await app.sees("─ Day 28 ─")
         await app.press("tab", "pagedown", "pagedown")
         await app.until(lambda: app.main.preview.scroll_y > 20)
-        await app.main.preview._rendering.finished()
 
         def both_panes():
             return [line[22:60] + line[72:90] for line in app.lines[2:-2]]
@@ -93,8 +92,7 @@ async def test_neither_the_cursor_nor_the_scroll_moves(world):
         world.cli("Newest", at=LATER)
         append(world.log(last), exchange("More", at="2026-02-01T11:00:00Z"))
         await app.until(lambda: app.titles[0] == "Newest" and app.main.sessions.current.turns == 2)
-        await app.main.preview._loading.finished()
-        await app.main.preview._rendering.finished()
+        await app.main.preview.settled()
         assert both_panes() == before
         assert "Line 12" in "".join(before)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 from ...core.library.ordering import ORDERS
 from ...core.model.builtin_views import BuiltinView
@@ -15,13 +16,18 @@ from ..state import AppState, Focus
 
 class BrowsingActions:
     def __init__(
-        self, state: AppState, notices: Notices, search: ListSearch, sessions: SessionPane
+        self,
+        state: AppState,
+        notices: Notices,
+        search: ListSearch,
+        sessions: SessionPane,
+        back_out_in_reader: Callable[[], Awaitable[bool]],
     ) -> None:
+        self._back_out_in_reader = back_out_in_reader
         self._state, self._notices = state, notices
         self._search, self._sessions = search, sessions
 
     def action_filter(self) -> None:
-        self._state.is_zoomed = False
         self._state.focus = "search"
 
     async def action_accept(self) -> None:
@@ -61,8 +67,11 @@ class BrowsingActions:
     def action_previous_pane(self) -> None:
         self._change_pane(-1)
 
-    def action_back(self) -> None:
+    async def action_back(self) -> None:
         state = self._state
+        self._notices.clear()
+        if state.mode == "zoomed" and await self._back_out_in_reader():
+            return
         if state.mode == "search":
             state.search_text = ""
         elif state.mode == "zoomed":
@@ -75,7 +84,6 @@ class BrowsingActions:
             else:
                 state.open_view(BuiltinView.ALL)
         state.focus = "sessions"
-        self._notices.clear()
 
     def _change_pane(self, step: int) -> None:
         panes: list[Focus] = ["workspaces", "sessions", "preview"]

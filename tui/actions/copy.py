@@ -27,13 +27,13 @@ class Clipboard:
     def __init__(self, send_to_terminal: Callable[[str], None], notices: Notices) -> None:
         self._send_to_terminal, self._notices = send_to_terminal, notices
 
-    async def copy(self, wanted: ClipboardText) -> None:
+    async def copy(self, wanted: ClipboardText, shows_text: bool = True) -> None:
         self._send_to_terminal(wanted.text)
         copied = await asyncio.to_thread(copy_text, wanted.text, asked_terminal=True)
         message = f"{copied.report(wanted.what)} {wanted.advice}"
         if len(wanted.text) > _LONG_TEXT:
             message += " Terminals may drop this much text: export it instead."
-        elif "\n" not in wanted.text:
+        elif shows_text and "\n" not in wanted.text:
             message = f"{wanted.text}\n\n{message}"
         self._notices.clear()
         self._notices.tell(

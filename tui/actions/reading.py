@@ -1,4 +1,4 @@
-"""Reading the session in the preview."""
+"""What the preview shows of a session, and whether it has the whole screen."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ class ReadingActions:
     def __init__(self, state: AppState, preview: PreviewPane) -> None:
         self._state, self._preview = state, preview
 
-    def action_zoom(self) -> None:
+    async def action_zoom(self) -> None:
         state = self._state
+        if state.is_zoomed:
+            await self._preview.leave()
         state.is_zoomed = not state.is_zoomed
         state.focus = "preview" if state.is_zoomed else "sessions"
         state.previews_overview = False
@@ -21,9 +23,3 @@ class ReadingActions:
 
     def action_secrets(self) -> None:
         self._state.shows_secrets = not self._state.shows_secrets
-
-    def action_next_match(self) -> None:
-        self._preview.step_to_match(1)
-
-    def action_previous_match(self) -> None:
-        self._preview.step_to_match(-1)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from ...core.library.library import Library, View, view_name
 from ...core.model.session import Session
-from ...core.model.transcript import Transcript
+from ...core.views.recent import Read
 from ..state import AppState
-from .preview.blocks import Block, session_blocks
-from .preview.pane import PreviewPane, PreviewRequest
+from .preview.blocks import Block
+from .preview.pane import PreviewPane
+from .preview.request import PreviewRequest, SessionRequest
 
 if TYPE_CHECKING:
     from ...core.views.overview import Overview
@@ -22,7 +23,7 @@ class Previewer:
         self,
         state: AppState,
         pane: PreviewPane,
-        read: Callable[[Session, bool], tuple[Session, Transcript]],
+        read: Read,
         overview: Callable[[Library, View], Overview],
     ) -> None:
         self._state, self._pane, self._read, self._overview = state, pane, read, overview
@@ -31,6 +32,8 @@ class Previewer:
 
     def show_state(self) -> None:
         state, session = self._state, self._state.session
+        self._pane.show_cursor(state.is_zoomed)
+        state.reader = self._pane.status
         wanted: tuple[object, ...]
         if state.previews_overview or (state.workspace and not state.library.listed(state.view)):
             wanted, request = (state.view, state.library), self._overview_request
@@ -48,16 +51,17 @@ class Previewer:
 
     def _session_request(self, session: Session) -> PreviewRequest:
         state = self._state
-        details, redacted = state.shows_details, not state.shows_secrets
         matches, reasons = state.listing.matches, state.library.reasons(session)
-
-        def load() -> list[Block]:
-            _, transcript = self._read(session, redacted)
-            return session_blocks(session, reasons, transcript, details, matches.highlighter)
-
-        subtitle = session.short_id if redacted else f"secrets shown · {session.short_id}"
+        content = SessionRequest(
+            session, self._read, reasons, state.shows_details, state.shows_secrets
+        )
+        subtitle = (
+            f"secrets shown · {session.short_id}" if state.shows_secrets else session.short_id
+        )
         seeks = bool(matches.highlighter) and session.id not in matches.by_title
-        return PreviewRequest(session.id, session.title, subtitle, load, matches.highlighter, seeks)
+        return PreviewRequest(
+            session.id, session.title, subtitle, content, matches.highlighter, seeks
+        )
 
     def _overview_request(self) -> PreviewRequest:
         library, view = self._state.library, self._state.view

@@ -1,200 +1,183 @@
-"""The preview's content as a list of blocks, each rendered only when it nears the screen."""
+"""What the preview shows: sections of blocks, each drawn only when it nears the screen."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from rich.console import Console, RenderableType
 from rich.segment import Segment
 from rich.style import Style
-from rich.table import Column, Table
-from rich.text import Text
 
-from ....core.model.session import Session
-from ....core.model.transcript import Message, ToolCall, Transcript
-from ....core.text.cleaning import counted, sanitise
-from ....core.text.highlight import Highlighter
-from ....core.text.times import local_time
-from ....core.views import wording
+from ....core.views.conversation import Position
+from ....core.views.matches import Matcher
 from ...themes import Palette
-from .chunks import markdown_chunks
+from .lines import GAP, Line, width_of, wrap_prose
 
-Line = list[Segment]
+Colour = Callable[[Palette], Style]
+Draw = Callable[[int, Palette], list[Line]]
+Margin = tuple[tuple[str, Colour], ...]
 
-_OUTPUT_WIDTH = 300
+LONGEST_ROW = 2000
+_BATCH_SIZE = 3000
+_COST_OF_A_ROW = 40
+
+
+def faint(palette: Palette) -> Style:
+    return palette.faint
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something that the reader's cursor can rest on."""
+
+    position: Position
+    noun: str
+    """What it is called in the footer and once it is copied."""
+    text: str = ""
+    """What copying it gives."""
+    fold: Position | None = None
+    """The fold that opening or closing it changes."""
+    is_open: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    draw: Callable[[Palette], RenderableType]
-    text: str = ""
-    """The history text in it, by which it is searched and its height is guessed."""
+    draw: Draw
+    position: Position = Position()  # noqa: RUF009  # It is immutable.
+    height: int = 1
+    """A guess at its number of lines, for the scrollbar."""
     gap: bool = False
     """Whether a blank line comes first."""
-    rail: Callable[[Palette], Style] | None = None
-    """The colour of a bar down its left side."""
-
-    def guess_height(self, width: int) -> int:
-        return self.gap + 1 + self.text.count("\n") + len(self.text) // (2 * width)
+    margin: Margin = ()
+    item: Item | None = None
+    is_handle: bool = False
+    """Whether a click on it opens or closes its item."""
 
     def render(self, width: int, palette: Palette) -> list[Line]:
-        from .markdown import markdown_theme  # Pygments would delay the first paint.
-
-        rail = [Segment("▎ ", self.rail(palette))] if self.rail else []
-        console = Console(
-            file=io.StringIO(),
-            width=max(1, width - 2 * len(rail)),
-            height=25,
-            theme=markdown_theme(palette),
-            legacy_windows=False,
-        )
-        lines = console.render_lines(self.draw(palette), pad=False)
-        if len(lines) > 1 and not any(segment.text for segment in lines[0]):
-            del lines[0]  # Rich opens a list or a quotation with a blank line.
-        return [[] for _ in range(self.gap)] + [rail + line for line in lines]
+        margin = [Segment(text, colour(palette)) for text, colour in self.margin]
+        drawn = self.draw(max(1, width - width_of(margin)), palette) or [Line()]
+        lines = [line.behind(margin) for line in drawn]
+        if not self.gap:
+            return lines
+        starts_item = self.item is None or self.item.position == self.position
+        is_inside_text = self.position.line > 0 or not starts_item
+        return [GAP.behind(margin) if is_inside_text else GAP, *lines]
 
 
-def session_blocks(
-    session: Session,
-    reasons: Mapping[str, str],
-    transcript: Transcript,
-    details: bool,
-    marks: Highlighter,
-) -> list[Block]:
-    """A reply is unfolded also when its thinking or tools hold a word that the answer lacks."""
-    blocks = [Block(partial(_facts, session, reasons), "\n" * 3)]
-    if explanation := wording.state_explanation(session):
-        blocks.append(notice_block(explanation))
-    for problem in transcript.problems or session.problems:
-        blocks.append(notice_block(sanitise(str(problem))))
-    for message in transcript.messages:
-        if message.role == "user":
-            blocks += _prompt_blocks(message)
-        else:
-            blocks += _reply_blocks(
-                message, session, details or _hides_match(message, session, marks)
-            )
-    return blocks
+class Document:
+    """A fixed list of blocks. Subclasses have many sections, and build each when it is needed."""
+
+    section_count = 1
+
+    def __init__(self, blocks: Sequence[Block] = ()) -> None:
+        self._fixed = [replace(block, position=Position(0, n)) for n, block in enumerate(blocks)]
+        self._sections: dict[int, list[Block]] = {}
+
+    def blocks(self, section: int) -> list[Block]:
+        """A section's blocks, in the order of their positions. There is always at least one."""
+        if section not in self._sections:
+            self._sections[section] = list(self.build(section)) or [line_block(lambda _: [])]
+        return self._sections[section]
+
+    def build(self, section: int) -> Iterable[Block]:
+        return self._fixed
+
+    def guess_height(self) -> int:
+        """The number of lines to count for a section that is not built yet."""
+        return 1
+
+    def matches(self, section: int, matcher: Matcher) -> list[Position]:
+        """Every matching line of a section, also those that are folded away."""
+        return []
+
+    def folds_over(self, position: Position) -> list[Position]:
+        """The folds that must be open for a position to be seen."""
+        return []
 
 
-def _hides_match(message: Message, session: Session, marks: Highlighter) -> bool:
-    if not marks:
-        return False
-    calls = (wording.call_summary(call, session.folder) for call in message.all_tool_calls())
-    folded = "\n".join([message.thinking, *calls])
-    return marks.is_in(folded) and marks.variety(f"{message.content} {folded}") > marks.variety(
-        message.content
-    )
+class Row(NamedTuple):
+    """A line of a text, or a piece of a very long line."""
+
+    line: int
+    column: int
+    text: str
 
 
-def notice_block(text: str) -> Block:
-    return Block(
-        lambda palette: Text(text, palette.accent), gap=True, rail=lambda palette: palette.accent
-    )
-
-
-def _facts(session: Session, reasons: Mapping[str, str], palette: Palette) -> Text:
-    def line(*facts: tuple[str | None, Style]) -> Text:
-        return Text(" · ", palette.faint).join(Text(text, style) for text, style in facts if text)
-
-    turns = counted(session.turns, "turn") if session.turns else None
-    lines = [
-        line(
-            ("● live" if session.live else None, palette.good),
-            (wording.source_label(session), palette.primary),
-            (session.repository, palette.muted),
-            (session.branch, palette.muted),
-        ),
-        line((session.folder, palette.faint)),
-        line(
-            (turns, palette.muted),
-            (session.model, palette.muted),
-            (local_time(session.updated_at), palette.muted),
-        ),
+def rows_of(text: str, first_line: int = 0) -> list[Row]:
+    return [
+        Row(number, column, line[column : column + LONGEST_ROW])
+        for number, line in enumerate(text.split("\n"), first_line)
+        for column in range(0, len(line) or 1, LONGEST_ROW)
     ]
-    if reasons:
-        places = (
-            Text.assemble((name, palette.secondary), (f" ({why})", palette.faint))
-            for name, why in reasons.items()
+
+
+def row_blocks(
+    rows: Sequence[Row], draw: Callable[[Sequence[Row], int, Palette], list[Line]], like: Block
+) -> Iterator[Block]:
+    """The rows in blocks that are each quick to draw, with the margin and item of `like`."""
+    for number, batch in enumerate(_batches(rows)):
+        yield replace(
+            like,
+            draw=lambda width, palette, batch=batch: draw(batch, width, palette),  # type: ignore[misc]
+            position=like.position._replace(line=batch[0].line, column=batch[0].column),
+            height=len(batch),
+            gap=like.gap and number == 0,
         )
-        lines.append(Text("In ", palette.faint) + Text(", ", palette.faint).join(places))
-    if session.note:
-        lines.append(Text.assemble(("Note ", palette.faint), (session.note, palette.accent)))
-    if session.checkpoint:
-        lines.append(
-            Text.assemble(("Checkpoint ", palette.faint), (session.checkpoint, palette.muted))
-        )
-    return Text("\n").join(filter(None, lines))
 
 
-def _prompt_blocks(message: Message) -> Iterator[Block]:
-    def heading(palette: Palette) -> Text:
-        when = f"  {local_time(message.at)[-5:]}" if message.at else ""
-        return Text.assemble(("You", palette.primary + Style(bold=True)), (when, palette.faint))
+def plain_blocks(text: str, colour: Colour, like: Block) -> Iterator[Block]:
+    """Text with no formatting, in one colour."""
 
-    yield Block(heading, gap=True)
-    yield from _markdown_blocks(message.content, rail=lambda palette: palette.primary)
-
-
-def _reply_blocks(message: Message, session: Session, details: bool) -> Iterator[Block]:
-    yield Block(partial(_reply_heading, message, wording.speaker(session), details), gap=True)
-    if details:
-        for chunk, gap in markdown_chunks(message.thinking):
-            yield Block(partial(_thinking, chunk), chunk, gap, rail=lambda palette: palette.faint)
-        for call in message.tool_calls:
-            for indent, each in [("", call), *(("  ", step) for step in call.steps)]:
-                text = wording.call_summary(each, session.folder)
-                yield Block(
-                    partial(_tool_call, each, text, indent),
-                    text,
-                    rail=lambda palette: palette.faint,
-                )
-    yield from _markdown_blocks(message.content)
-    if ending := wording.ending_summary(message):
-        yield Block(
-            lambda palette: Text(
-                ending, palette.bad if message.ending == "failed" else palette.accent
+    def draw(rows: Sequence[Row], width: int, palette: Palette) -> list[Line]:
+        return [
+            line
+            for row in rows
+            for line in wrap_prose(
+                [Segment(row.text, colour(palette))], width, row.line, row.column
             )
-        )
+        ]
+
+    return row_blocks(rows_of(text.rstrip()), draw, like)
 
 
-def _reply_heading(message: Message, speaker: str, details: bool, palette: Palette) -> Text:
-    arrow = "▾" if details else "▸"
-    heading = Text.assemble((speaker, palette.secondary + Style(bold=True)))
-    if message.thinking:
-        heading.append(f"  {arrow} thinking", palette.faint)
-    if message.tool_calls:
-        heading.append(f"  {arrow} {counted(len(message.tool_calls), 'tool')}", palette.faint)
-    return heading
+def template(
+    position: Position, margin: Margin = (), item: Item | None = None, gap: bool = False
+) -> Block:
+    """A block with nothing to draw, whose other fields are copied to the blocks of a text."""
+    return Block(lambda width, palette: [], position, gap=gap, margin=margin, item=item)
 
 
-def _thinking(text: str, palette: Palette) -> Text:
-    return Text(text.rstrip(), palette.muted + Style(italic=True))
+def line_block(segments: Callable[[Palette], list[Segment]], like: Block | None = None) -> Block:
+    """One line of styled text, which wraps."""
+    like = like or template(Position())
+    return replace(like, draw=lambda width, palette: wrap_prose(segments(palette), width))
 
 
-def _tool_call(call: ToolCall, summary: str, indent: str, palette: Palette) -> Table:
-    mark_style = {"ok": palette.good, "failed": palette.bad}.get(call.outcome, palette.faint)
-    output = (
-        Text(line[:_OUTPUT_WIDTH], palette.faint)
-        for line in (call.answer or call.output).strip().splitlines()[-3:]
-    )
-    row = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 1))
-    row.add_row(
-        Text(indent + wording.OUTCOME_MARKS[call.outcome], mark_style),
-        Text("\n").join([Text(summary, palette.muted), *output]),
-    )
-    return row
+def notice_block(text: str, position: Position = Position()) -> Block:  # noqa: B008
+    like = template(position, (("▎ ", lambda palette: palette.accent),), gap=True)
+    return line_block(lambda palette: [Segment(" ".join(text.split()), palette.accent)], like)
 
 
-def _markdown_blocks(text: str, rail: Callable[[Palette], Style] | None = None) -> Iterator[Block]:
-    for chunk, gap in markdown_chunks(text):
-        yield Block(partial(_markdown, chunk), chunk, gap, rail)
+def rich_block(
+    draw: Callable[[Palette], RenderableType], height: int = 1, gap: bool = False
+) -> Block:
+    """A block that Rich lays out."""
+
+    def lines(width: int, palette: Palette) -> list[Line]:
+        console = Console(file=io.StringIO(), width=width, height=25, legacy_windows=False)
+        rendered = console.render_lines(draw(palette), pad=False)
+        return [Line(segments, line=number) for number, segments in enumerate(rendered)]
+
+    return Block(lines, height=height, gap=gap)
 
 
-def _markdown(text: str, palette: Palette) -> RenderableType:
-    from .markdown import ChatMarkdown
-
-    return ChatMarkdown(text, palette)
+def _batches(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
+    start = size = 0
+    for end, row in enumerate(rows, 1):
+        size += len(row.text) + _COST_OF_A_ROW
+        if size > _BATCH_SIZE or end == len(rows):
+            yield rows[start:end]
+            start, size = end, 0

@@ -10,16 +10,16 @@ from rich.text import Text
 
 from ....core.views.overview import Overview, OverviewItem
 from ...themes import Palette
-from .blocks import Block
+from .blocks import Block, rich_block
 
 
 def overview_blocks(overview: Overview) -> list[Block]:
     blocks = [
-        Block(lambda palette: Text(" · ".join(overview.facts), palette.muted)),
-        Block(partial(_chart, overview), "\n", gap=True),
+        rich_block(lambda palette: Text(" · ".join(overview.facts), palette.muted)),
+        rich_block(partial(_chart, overview), 2, gap=True),
     ]
     for heading, rows in overview.sections.items():
-        blocks.append(Block(partial(_section, heading, rows), "\n" * len(rows), gap=True))
+        blocks.append(rich_block(partial(_section, heading, rows), len(rows) + 1, gap=True))
     return blocks
 
 
@@ -35,9 +35,8 @@ def _section(heading: str, rows: list[OverviewItem], palette: Palette) -> Table:
     )
     table.add_row(Text(heading, palette.secondary + Style(bold=True)))
     for row in rows:
-        text = Text.assemble(
-            ("● " * row.live, palette.good), row.text, no_wrap=True, overflow="ellipsis"
-        )
+        dot = "● " if row.live else ""
+        text = Text.assemble((dot, palette.good), row.text, no_wrap=True, overflow="ellipsis")
         table.add_row(text, Text(row.figure, palette.faint))
         if row.detail:
             table.add_row(Text(f"  {row.detail}", palette.muted, no_wrap=True, overflow="ellipsis"))

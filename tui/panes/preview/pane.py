@@ -1,186 +1,345 @@
-"""The widget that scrolls over a page. Reading and rendering happen in threads."""
+"""The preview, which is also the reader when it is zoomed. Sessions are read in threads."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import partial
+from typing import NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec.structs import replace
 from textual.content import Content
-from textual.geometry import Size
-from textual.strip import Strip
+from textual.message import Message
+from textual.selection import Selection
 
-from ....core.errors import HangarError
-from ....core.text.highlight import Highlighter
+from ....core.text.cleaning import counted
+from ....core.views.conversation import Conversation, Field, Position, day_of
+from ....core.views.matches import TypedText
 from ...background.latest_job import LatestJob, start
-from ...themes import Palette, palette_of
-from ...widgets.cells import highlighted
-from ...widgets.line_view import LineView, on_background
-from .blocks import Block, notice_block
-from .page import Layout, Place
+from ...state import ReaderStatus
+from ...themes import palette_of
+from .blocks import Item
+from .document_view import END, Anchor, DocumentView
+from .layout import Layout
+from .outline import Outline
+from .request import Documents, PreviewRequest, Reading, SessionRequest, Tab
+
+Result = TypeVar("Result")
 
 _PATIENCE_SECONDS = 0.25
-_WIDEST_TEXT = 120
+_POLL_SECONDS = 0.02
+_PAUSE_BEFORE_COUNTING_SECONDS = 0.1
 
 
-class PreviewRequest(Struct, frozen=True):
-    """What the preview is asked to show."""
-
-    identity: str = ""
-    """While this stays the same, so does the scroll position."""
-    title: str = ""
-    subtitle: str = ""
-    load: Callable[[], Sequence[Block]] = tuple
-    """Called in a thread."""
-    highlighter: Highlighter = Highlighter()
-    seeks: bool = False
-    """Whether to open at the best match."""
+class _Prepared(NamedTuple):
+    reading: Reading
+    conversation: Conversation | None
+    layout: Layout | None
 
 
-class PreviewPane(LineView):
+class PreviewPane(DocumentView):
+    class Changed(Message):
+        """The pane's `status` has changed."""
+
     def __init__(self) -> None:
         super().__init__(id="preview")
-        self.subject = PreviewRequest()
-        self._page: Layout | None = None
-        self._match: Place | None = None
-        self._loading = LatestJob(self)
-        self._rendering = LatestJob(self)
-        self._stepping = asyncio.Lock()
-
-    def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._render_soon())
-
-    def show(self, subject: PreviewRequest) -> None:
-        self._loading.request(partial(self._load, subject))
-
-    def step_to_match(self, step: int) -> None:
-        start(self, partial(self._step, step))
-
-    def render_line(self, y: int) -> Strip:
-        palette, width, y = palette_of(self.app), self.size.width, round(self.scroll_y) + y
-        line = highlighted(
-            self._page.line(y) if self._page else [], self.subject.highlighter, palette.match
-        )
-        is_current = self._page and self._page.place_of(y) == self._match
-        background = palette.resting_cursor if is_current else palette.page
-        return on_background(line, width, background)
-
-    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        super().watch_scroll_y(old_value, new_value)
-        self._render_soon()
-
-    def on_resize(self) -> None:
-        self._render_soon()
-
-    def action_down(self) -> None:
-        self.scroll_to_line(self.scroll_y + 1)
-
-    def action_up(self) -> None:
-        self.scroll_to_line(self.scroll_y - 1)
-
-    def action_top(self) -> None:
-        self.scroll_to_line(0)
-
-    def action_bottom(self) -> None:
-        self.scroll_to_line(self.max_scroll_y)
-
-    def action_page_down(self) -> None:
-        self.scroll_to_line(self.scroll_y + self.size.height - 1)
-
-    def action_page_up(self) -> None:
-        self.scroll_to_line(self.scroll_y - self.size.height + 1)
+        self.outline = Outline(lambda number: start(self, partial(self.go_to_turn, number)))
+        self.reading = Reading()
+        self.conversation: Conversation | None = None
+        self._documents = Documents()
+        self._places: dict[Tab, Anchor] = {}
+        self._all_matches: list[Position] | None = None
+        self._announced = ReaderStatus()
+        self._wanted = PreviewRequest()
+        self._abandoned: asyncio.Future[_Prepared] | None = None
+        self._loading, self._counting = LatestJob(self), LatestJob(self)
+        self._changing = asyncio.Lock()
 
     @property
-    def _text_width(self) -> int:
-        return max(1, min(self.scrollable_content_region.width - 1, _WIDEST_TEXT))
+    def subject(self) -> PreviewRequest:
+        return self.reading.request
 
-    async def _load(self, subject: PreviewRequest) -> None:
-        is_same = subject.identity == self.subject.identity
-        stays = is_same and (not subject.seeks or subject.highlighter == self.subject.highlighter)
-        screen = (self._text_width, self.size.height, palette_of(self.app))
-        loading = asyncio.ensure_future(
-            asyncio.to_thread(_first_screen, subject, self._top_place() if stays else None, *screen)
-        )
-        finished, _ = await asyncio.wait([loading], timeout=_PATIENCE_SECONDS)
-        if not finished and not is_same:  # Do not leave one session's text under another's name.
-            self._present(PreviewRequest(title="Reading…"), None, Place())
-        page, self._match = await loading
-        if not self._loading.superseded:
-            self._present(subject, page, self._top_place() if stays else Place())
-            self._reveal_match()
+    @property
+    def turn(self) -> int:
+        """The number of the turn that is being read, or 0 if there is none."""
+        if self.conversation is None:
+            return 0
+        is_shown = self.reading.tab == "conversation"
+        place = self.place if is_shown else self._places.get("conversation", Anchor())
+        return min(max(place.position.section, 1), self.conversation.turn_count)
 
-    async def _step(self, step: int) -> None:
-        async with self._stepping:
-            await self._loading.finished()
-            if page := self._page:
-                origin = self._match or self._top_place()
-                match = await asyncio.to_thread(
-                    page.next_match, self.subject.highlighter, origin, step
+    @property
+    def status(self) -> ReaderStatus:
+        item = self.cursor or Item(Position(), "")
+        copies = "selection" if self.text_selection else item.noun
+        if item.fold is None:
+            return ReaderStatus(bool(self.reading.typed), copies)
+        return ReaderStatus(bool(self.reading.typed), copies, "fold" if item.is_open else "open")
+
+    def show(self, subject: PreviewRequest) -> None:
+        self._wanted = subject
+        self._loading.request(partial(self._load, subject))
+
+    async def settled(self) -> None:
+        """Wait until the pane shows all that was asked of it."""
+        async with self._turn_to_change():
+            pass
+
+    async def show_tab(self, tab: Tab) -> None:
+        async with self._turn_to_change():
+            if tab != self.reading.tab and (self.conversation or tab == "conversation"):
+                self._places[self.reading.tab] = self.place
+                reading, place = (
+                    replace(self.reading, tab=tab, match=None),
+                    self._places.get(tab, Anchor()),
                 )
-                if match:
-                    rendered = await asyncio.to_thread(
-                        page.render_around, match, *[self.size.height] * 2
-                    )
-                    if page is self._page:
-                        top, self._match = self._top_place(), match
-                        page.accept(rendered)
-                        self._settle_at(top)
-                        self._reveal_match()
+                self.forget_cursor()
+                await self._change(lambda: reading, place)
 
-    def _reveal_match(self) -> None:
-        if self._page and self._match:
-            y, height = self._page.y_of(self._match), self.size.height
-            if not self.scroll_y <= y < self.scroll_y + height - 1:
-                self.scroll_to_line(y - height // 3)
+    async def go_to_turn(self, number: int) -> None:
+        await self.show_tab("conversation")
+        self.go_to(Anchor(Position(number)), Position(number, field=Field.TEXT))
 
-    def _present(self, subject: PreviewRequest, page: Layout | None, place: Place) -> None:
-        self.subject = subject
-        self.border_title = Content(subject.title or "Preview")
-        self.border_subtitle = Content(subject.subtitle)
-        self._page = page
-        self._settle_at(place)
-        self.call_after_refresh(self._render_soon)  # What is on screen gets the processor first.
+    async def step_section(self, step: int) -> None:
+        """Go to the next or previous prompt or, among the changes, file."""
+        await self.settled()
+        last = self._drawn.document.section_count - 1 if self._drawn else 0
+        here = min(self.place.position.section, last)
+        if self.reading.tab == "conversation":
+            here = self.turn
+        if step < 0 and self.row_of(Position(here)) is None:
+            step = 0  # Back to the start of this one first.
+        if (section := here + step) <= 0:
+            self.action_top()
+        elif section <= last:
+            self.go_to(Anchor(Position(section)), Position(section, field=Field.TEXT))
 
-    def _render_soon(self) -> None:
-        self._rendering.request(self._render_nearby)
+    async def toggle(self, item: Item | None = None) -> bool:
+        """Open or close an item, or the one under the cursor. False if it does not open."""
+        async with self._turn_to_change():
+            item = item or self.cursor
+            if item is None or item.fold is None:
+                return False
+            reading = self.reading.with_folds([item.fold], not item.is_open)
+            row = self.row_of(item.fold)
+            if row is not None:
+                place = Anchor(item.fold, row)
+            else:
+                place = Anchor(item.fold) if item.is_open else Anchor(self.top_position)
+            await self._change(lambda: reading, place, chosen=item.fold)
+            return True
 
-    async def _render_nearby(self) -> None:
-        old = page = self._page
-        if page is None:
-            return
-        if (page.width, page.palette) != (self._text_width, palette_of(self.app)):
-            page = Layout(page.blocks, self._text_width, palette_of(self.app))
-        screen = self.size.height
-        rendered = await asyncio.to_thread(
-            page.render_around, self._top_place(), screen, 2 * screen
+    async def clicked(self, item: Item) -> None:
+        await self.toggle(item)
+
+    async def step_to_match(self, step: int) -> bool:
+        """Go to the next or previous match, opening what hides it. False if there is none."""
+        async with self._turn_to_change():
+            reading = self.reading
+            if reading.match and self.row_of(reading.match) is not None:
+                origin = reading.match
+            else:
+                origin = self.place.position
+            return bool(reading.matcher) and await self._seek(reading, origin, step)
+
+    async def find(self, text: str, before: Reading, place: Anchor) -> bool:
+        """Search from a place, with the folds of an earlier reading. False if nothing matches."""
+        async with self._turn_to_change():
+            reading = replace(self.reading, typed=TypedText(text), folds=before.folds, match=None)
+            origin = self.top_position if place == END else place.position
+            if reading.typed and await self._seek(reading, origin, 1):
+                return True
+            await self._change(lambda: reading, place)
+            return False
+
+    async def back_out(self) -> bool:
+        """Drop the selection, or else the search, or else the tab. False if there is none."""
+        if self.text_selection:
+            self.screen.clear_selection()
+        elif self.reading.typed:
+            await self.find("", self.reading, self.place)
+        elif self.reading.tab != "conversation":
+            await self.show_tab("conversation")
+        else:
+            return False
+        return True
+
+    async def leave(self) -> None:
+        """Go back to the plain conversation."""
+        while await self.back_out():
+            pass
+
+    def moved(self) -> None:
+        self.border_subtitle = Content(" · ".join(filter(None, self._whereabouts())))
+        self.outline.show(self.conversation, self.turn)
+        self._announce()
+
+    def selection_updated(self, selection: Selection | None) -> None:
+        super().selection_updated(selection)
+        self._announce()
+
+    def _announce(self) -> None:
+        if self.status != self._announced:
+            self._announced = self.status
+            self.post_message(self.Changed())
+
+    def _whereabouts(self) -> list[str]:
+        conversation, reading = self.conversation, self.reading
+        said = []
+        if (matches := self._all_matches) is not None:
+            if reading.match in matches:
+                said.append(
+                    f"match {bisect_left(matches, reading.match) + 1:,} of {len(matches):,}"
+                )
+            else:
+                said.append(counted(len(matches), "matching line"))
+        if conversation and conversation.turn_count and reading.tab == "conversation":
+            at = conversation.time_of(self.turn)
+            said.append(day_of(at) if at and conversation.new_days else "")
+            said.append(f"turn {self.turn:,} of {conversation.turn_count:,}")
+        # A narrow border loses the end, and the turn matters more than the id.
+        return [*reversed(said), self.subject.subtitle]
+
+    @asynccontextmanager
+    async def _turn_to_change(self) -> AsyncIterator[None]:
+        await self._loading.finished()
+        async with self._changing:
+            yield
+
+    def _preparing(
+        self, decide: Callable[[], Reading], place: Anchor | None
+    ) -> asyncio.Future[_Prepared]:
+        """Start to make a reading's first screen in a thread: at a place, or else at its match."""
+        width, height, palette = self.text_width, self.size.height, palette_of(self.app)
+
+        def prepare() -> _Prepared:
+            reading = decide()
+            document, conversation = self._documents.build(reading)
+            layout = Layout(document, width, palette)
+            layout.screen_with(*(place or Anchor(reading.match or Position(), height // 3)), height)
+            return _Prepared(reading, conversation, layout)
+
+        return asyncio.ensure_future(asyncio.to_thread(prepare))
+
+    async def _change(
+        self, decide: Callable[[], Reading], place: Anchor, chosen: Position | None = None
+    ) -> None:
+        self._adopt(await self._patiently(self._preparing(decide, place)), place, chosen)
+
+    async def _patiently(self, work: asyncio.Future[Result]) -> Result:
+        finished, _ = await asyncio.wait([work], timeout=_PATIENCE_SECONDS)
+        if not finished:
+            self.border_subtitle = Content("Reading…")
+        return await work
+
+    async def _seek(self, reading: Reading, origin: Position, step: int) -> bool:
+        finding = asyncio.to_thread(self._documents.next_match, reading, origin, step)
+        match = await self._patiently(asyncio.ensure_future(finding))
+        if match:
+            place = self.anchor_showing(match)
+            await self._change(partial(self._documents.at_match, reading, match), place, match)
+        else:
+            self.moved()
+        if self._all_matches is None:
+            self._counting.request(self._count_matches)
+        return match is not None
+
+    async def _count_matches(self) -> None:
+        await asyncio.sleep(_PAUSE_BEFORE_COUNTING_SECONDS)
+        searched, reading = self._searched(), self.reading
+
+        def count() -> list[Position]:
+            document = self._documents.build(reading, with_output=True)[0]
+            found: list[Position] = []
+            for section in range(document.section_count):
+                if self._searched() != searched or not self.is_running:
+                    break
+                found += document.matches(section, reading.matcher)
+            return found
+
+        if reading.matcher:
+            found = await asyncio.to_thread(count)
+            if self._searched() == searched:
+                self._all_matches = found
+                self.moved()
+
+    def _searched(self) -> tuple[object, ...]:
+        """What the list of all matches depends on."""
+        return self.reading.request, self.reading.tab, self.reading.matcher
+
+    async def _load(self, request: PreviewRequest) -> None:
+        async with self._changing:
+            is_same = request.identity == self.subject.identity
+            is_new_search = request.highlighter != self.subject.highlighter
+            if request.seeks and (is_new_search or not is_same):
+                work = self._preparing(
+                    partial(self._documents.at_best_match, Reading(request)), None
+                )
+            elif is_same:
+                work = self._preparing(
+                    partial(self._documents.renewed, self.reading, request), self.place
+                )
+            else:
+                work = self._preparing(lambda: Reading(request), Anchor())
+            if not await self._is_still_wanted(request, work, is_same):
+                return
+            prepared = await work
+            if not is_same:
+                self._places = {}
+                self.forget_cursor()
+            if (match := prepared.reading.match) and (is_new_search or not is_same):
+                self._adopt(prepared, Anchor(match, self.size.height // 3), match)
+            elif is_same and self._follows(request):
+                self._adopt(prepared, END)
+            elif is_same:
+                self._adopt(prepared, self.fixed_place)
+            else:
+                self._adopt(prepared, Anchor())
+
+    async def _is_still_wanted(
+        self, request: PreviewRequest, work: asyncio.Future[_Prepared], is_same: bool
+    ) -> bool:
+        """Wait for a request's work, unless the cursor moves to another session meanwhile.
+
+        A thread cannot be stopped, so only one at a time is left to finish on its own.
+        """
+        loop = asyncio.get_running_loop()
+        impatient_at = loop.time() + _PATIENCE_SECONDS
+        while not work.done():
+            await asyncio.wait([work], timeout=_POLL_SECONDS)
+            may_abandon = self._abandoned is None or self._abandoned.done()
+            if may_abandon and self._wanted.identity != request.identity:
+                self._abandoned = work
+                return False
+            if not is_same and self._drawn and loop.time() > impatient_at:
+                # Do not leave one session's text under another's name.
+                waiting = Reading(PreviewRequest(title="Reading…"))
+                self._adopt(_Prepared(waiting, None, None), Anchor())
+        return self._wanted.identity == request.identity
+
+    def _follows(self, request: PreviewRequest) -> bool:
+        """Whether a live session has grown while its end was on screen."""
+        new, old = request.content, self.subject.content
+        return (
+            isinstance(new, SessionRequest)
+            and isinstance(old, SessionRequest)
+            and (new.session.live or old.session.live)
+            and new.session.version != old.session.version
+            and self.reading.tab == "conversation"
+            and self.is_at_end
         )
-        if self._page is old and (rendered or page is not old):
-            at_end = 0 < self.max_scroll_y <= self.scroll_y
-            place = Place(len(page.blocks)) if at_end else self._top_place()
-            page.accept(rendered)
-            self._page = page
-            self._settle_at(place)
-            self._render_soon()
 
-    def _top_place(self) -> Place:
-        return self._page.place_of(round(self.scroll_y)) if self._page else Place()
-
-    def _settle_at(self, place: Place) -> None:
-        self.virtual_size = Size(0, self._page.height if self._page else 0)
-        self.scroll_to_line(self._page.y_of(place) if self._page else 0)
-        self.refresh()
-
-
-def _first_screen(
-    subject: PreviewRequest, top: Place | None, width: int, height: int, palette: Palette
-) -> tuple[Layout, Place | None]:
-    """A page that is ready to be shown from the given place, or else at the match that it seeks."""
-    try:
-        blocks = subject.load()
-    except HangarError as error:
-        blocks = [notice_block(str(error))]
-    page = Layout(blocks, width, palette)
-    match = page.best_match(subject.highlighter) if subject.seeks and top is None else None
-    page.accept(page.render_around(match or top or Place(), height if match else 0, height))
-    return page, match
+    def _adopt(self, prepared: _Prepared, place: Anchor, chosen: Position | None = None) -> None:
+        searched = self._searched()
+        self.reading, self.conversation, layout = prepared
+        if self._searched() != searched:
+            self._all_matches = None
+        self.matcher, self.current_match = self.reading.matcher, self.reading.match
+        title = self.subject.title or "Preview"
+        is_plain = self.reading.tab == "conversation"
+        self.border_title = Content(
+            title if is_plain else f"{self.reading.tab.capitalize()} · {title}"
+        )
+        self.present(layout, place, chosen)

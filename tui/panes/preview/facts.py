@@ -1,0 +1,48 @@
+"""The lines above a conversation: where, when and by what it was held."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from rich.style import Style
+from rich.text import Text
+
+from ....core.model.session import Session
+from ....core.text.cleaning import counted
+from ....core.text.times import local_time
+from ....core.views import wording
+from ...themes import Palette
+
+
+def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> Text:
+    def line(*facts: tuple[str | None, Style]) -> Text:
+        return Text(" · ", palette.faint).join(Text(text, style) for text, style in facts if text)
+
+    turns = counted(session.turns, "turn") if session.turns else None
+    lines = [
+        line(
+            ("● live" if session.live else None, palette.good),
+            (wording.source_label(session), palette.primary),
+            (session.repository, palette.muted),
+            (session.branch, palette.muted),
+        ),
+        line((session.folder, palette.faint)),
+        line(
+            (turns, palette.muted),
+            (session.model, palette.muted),
+            (local_time(session.updated_at), palette.muted),
+        ),
+    ]
+    if reasons:
+        places = (
+            Text.assemble((name, palette.secondary), (f" ({why})", palette.faint))
+            for name, why in reasons.items()
+        )
+        lines.append(Text("In ", palette.faint) + Text(", ", palette.faint).join(places))
+    if session.note:
+        lines.append(Text.assemble(("Note ", palette.faint), (session.note, palette.accent)))
+    if session.checkpoint:
+        lines.append(
+            Text.assemble(("Checkpoint ", palette.faint), (session.checkpoint, palette.muted))
+        )
+    return Text("\n").join(filter(None, lines))
