@@ -18,6 +18,7 @@ from ..system.paths import as_seen_from_wsl
 from ..system.sqlite import Databases
 from ..text.cleaning import sanitise
 from ..workspaces import kept
+from ..workspaces.reconciling import reconciled, with_lost_facts
 
 
 class BestCopy(Struct, frozen=True):
@@ -33,12 +34,13 @@ def read_best(copies: Sequence[StoredSession], databases: Databases, detail: Det
     originals = [copy for copy in copies if copy.kind is not StoredKind.KEPT]
     original = _read_original(originals, databases, detail) if originals else None
     for copy in copies:
-        if copy.kind is StoredKind.KEPT and (transcript := kept.read_kept(copy, detail)):
+        if copy.kind is StoredKind.KEPT and (content := kept.read_kept(copy, detail)):
             if original is None:
-                return BestCopy(transcript, copy, blocked=False)
+                return BestCopy(content.transcript, copy, blocked=False)
             stored = rewrite_text(original.transcript, sanitise)
-            best = kept.reconciled(stored, transcript, copy.root.source)
+            best = reconciled(stored, content, copy.root.source)
             if best is not stored or original.copy.orphaned:
+                best = with_lost_facts(best, content.transcript)
                 problems = (
                     stored.problems if original.transcript.messages or not original.blocked else ()
                 )

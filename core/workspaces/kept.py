@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,11 +10,11 @@ from msgspec.structs import replace
 from ..errors import StorageError
 from ..model.detail import Detail
 from ..model.session import Session
-from ..model.transcript import Message, ToolCall, Transcript, with_calls_changed
+from ..model.transcript import ToolCall, Transcript, with_calls_changed
 from ..sources.base import Root, StoredKind, StoredSession
-from ..sources.registry import SOURCES
 from .database import WorkspaceDatabase
-from .kept_format import decode_kept, encode_kept, is_intact
+from .kept_format import KEPT_VERSION, KeptContent, decode_kept, encode_kept, is_intact
+from .reconciling import reconciled, with_lost_facts
 
 
 def kept_copies(database: WorkspaceDatabase) -> list[StoredSession]:
@@ -33,13 +32,13 @@ def kept_versions(connection: sqlite3.Connection) -> dict[str, int]:
     return dict(connection.execute("SELECT session_id, version FROM kept_copies"))
 
 
-def read_kept(copy: StoredSession, detail: Detail) -> Transcript | None:
+def read_kept(copy: StoredSession, detail: Detail) -> KeptContent | None:
     try:
         with WorkspaceDatabase(Path(copy.path)).reading() as connection:
-            transcript = _stored(connection, copy.id)
+            content = _stored(connection, copy.id)
     except StorageError:
         return None
-    return transcript and _with_detail(transcript, detail)
+    return content and replace(content, transcript=_with_detail(content.transcript, detail))
 
 
 def damaged_ids(database: WorkspaceDatabase) -> set[str]:
@@ -57,50 +56,28 @@ def _with_detail(transcript: Transcript, detail: Detail) -> Transcript:
     return with_calls_changed(transcript, trimmed)
 
 
-def offer(connection: sqlite3.Connection, session: Session, transcript: Transcript) -> None:
-    """Bring a session's copy up to date with this reading of it."""
-    kept = _stored(connection, session.id)
-    best = reconciled(transcript, kept, session.source) if kept else transcript
-    if best.prompts:
-        content = encode_kept(best)
-        row = (session.id, session.source, session.root, session.version, content)
+def offer(connection: sqlite3.Connection, session: Session, original: Transcript) -> None:
+    """Bring a session's copy up to date with this reading of its original."""
+    content = KeptContent(KEPT_VERSION, original)
+    if kept := _stored(connection, session.id):
+        best = reconciled(original, kept, session.source)
+        content = KeptContent(
+            KEPT_VERSION,
+            with_lost_facts(best, kept.transcript),
+            rescued=frozenset(_prompt_times(best) - _prompt_times(original)),
+            is_from_release=kept.is_from_release and best is not original,
+        )
+    if content.transcript.prompts:
+        row = (session.id, session.source, session.root, session.version, encode_kept(content))
         connection.execute("REPLACE INTO kept_copies VALUES (?, ?, ?, ?, ?)", row)
 
 
-def reconciled(original: Transcript, kept: Transcript, source: str) -> Transcript:
-    """The original itself, unless it has lost something. Then the copy, with any later turns."""
-    is_newer = bool(original.prompts) and (original.updated_at or 0) > (kept.updated_at or 0)
-    is_intact = original.created_at == kept.created_at and not original.problems
-    was_rewound = is_newer and is_intact and source in SOURCES and SOURCES[source].rewinds
-    if was_rewound or _covers(original.messages, kept.messages):
-        return original
-    if not is_newer:
-        return kept
-    return replace(
-        kept, messages=_continued(kept, original.messages), updated_at=original.updated_at
-    )
+def _prompt_times(transcript: Transcript) -> set[float]:
+    return {each.at for each in transcript.messages if each.role == "user" and each.at}
 
 
-def _continued(kept: Transcript, messages: tuple[Message, ...]) -> tuple[Message, ...]:
-    last = max(place for place, each in enumerate(kept.messages) if each.role == "user")
-    if kept.messages[last] in messages:  # Its last turn may have gone on.
-        rest = messages[messages.index(kept.messages[last]) :]
-        if _covers(rest, kept.messages[last:]):
-            return kept.messages[:last] + rest
-    return kept.messages + tuple(m for m in messages if (m.at or 0) > (kept.updated_at or 0))
-
-
-def _covers(new: Sequence[Message], kept: Sequence[Message]) -> bool:
-    return len(new) >= len(kept) and all(map(_continues, new, kept))
-
-
-def _continues(new: Message, kept: Message) -> bool:
-    return new.content.startswith(kept.content) and len(new.tool_calls) >= len(kept.tool_calls)
-
-
-def _stored(connection: sqlite3.Connection, session_id: str) -> Transcript | None:
+def _stored(connection: sqlite3.Connection, session_id: str) -> KeptContent | None:
+    """A session's copy. A damaged one counts as absent, so a readable original replaces it."""
     sql = "SELECT content FROM kept_copies WHERE session_id = ?"
-    for (stored,) in connection.execute(sql, (session_id,)).fetchall():
-        if content := decode_kept(stored):
-            return content.transcript
-    return None  # A damaged one is as good as absent, so a readable original replaces it.
+    rows = connection.execute(sql, (session_id,)).fetchall()
+    return decode_kept(rows[0][0]) if rows else None

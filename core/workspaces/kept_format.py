@@ -23,14 +23,19 @@ _GZIP = 16 + zlib.MAX_WBITS
 class KeptContent(Struct, frozen=True):
     version: int
     transcript: Transcript
+    rescued: frozenset[float] = frozenset()
+    """The times of the prompts that the original has lost, and the user thus cannot have undone."""
+    is_from_release: bool = False
+    """Whether it has turns as version 1 held them, which today's readers would word otherwise."""
 
 
 class _Versioned(Struct):
     version: int = 1
 
 
-def encode_kept(transcript: Transcript) -> bytes:
-    content = KeptContent(KEPT_VERSION, replace(transcript, problems=(), unread_records=()))
+def encode_kept(content: KeptContent) -> bytes:
+    transcript = replace(content.transcript, problems=(), unread_records=())
+    content = replace(content, transcript=transcript)
     return zlib.compress(msgspec.json.encode(content), wbits=_GZIP)
 
 
@@ -43,11 +48,11 @@ def is_intact(stored: bytes) -> bool:
 
 
 def decode_kept(stored: bytes) -> KeptContent | None:
-    """None if the copy is damaged."""
+    """The content of a copy of any version, or None if it is damaged."""
     try:
         text = zlib.decompress(stored, _GZIP)
         if msgspec.json.decode(text, type=_Versioned).version == 1:
-            return KeptContent(1, _from_version_1(msgspec.json.decode(text)))
+            return KeptContent(1, _from_version_1(msgspec.json.decode(text)), is_from_release=True)
         return msgspec.json.decode(text, type=KeptContent)
     except (zlib.error, msgspec.DecodeError, TypeError):
         return None
@@ -60,7 +65,7 @@ def _from_version_1(fields: dict[str, Any]) -> Transcript:
         if message.get("content"):
             parts.append({"type": "text", "text": message["content"]})
         message["parts"] = parts
-    # It wrote no figure where it had none, or had counted zero.
+    # Version 1 wrote no figure where it had none, or had counted zero.
     tokens = {name: fields[name] for name in ("input_tokens", "output_tokens") if name in fields}
     if tokens:
         fields["usage"] = [{**tokens, "model": fields.get("model"), "at": fields.get("updated_at")}]
@@ -68,7 +73,7 @@ def _from_version_1(fields: dict[str, Any]) -> Transcript:
 
 
 def _call_from_version_1(call: dict[str, Any]) -> dict[str, Any]:
-    """Its `output` was a sub-agent's answer, unless the call had failed."""
+    """A call of version 1, whose `output` was a sub-agent's answer unless it had failed."""
     if call.get("outcome") != "failed":
         call["answer"] = call.pop("output", "")
     call["steps"] = list(map(_call_from_version_1, call.get("steps", ())))
