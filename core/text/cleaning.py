@@ -9,6 +9,7 @@ import unicodedata
 _COLOUR_OR_MODE = re.compile(r"\x1b\[[0-9;:?]{0,64}[mKhl]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ASCII = bytes(range(128))
 _ASCII_CONTROLS = bytes([*range(9), *range(11, 32), 127])
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -19,7 +20,7 @@ def sanitise(text: str) -> str:
 
     Colour codes are dropped, since they would split words. Any other escape stays visible.
     """
-    if text.isascii() and len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text):
+    if _is_clean(text):
         return text
     text = _COLOUR_OR_MODE.sub("", text).replace("\x1b", "␛")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -34,6 +35,17 @@ def decode_text(content: bytes) -> str:
 def encoding_of(content: bytes) -> str:
     """The codec for a file that begins so. The zeros that a crash leaves are not UTF-32."""
     return "utf-8" if content.startswith(bytes(4)) else json.detect_encoding(content)
+
+
+def _is_clean(text: str) -> bool:
+    """Whether text needs no sanitising. Its bytes are far quicker to search than its characters."""
+    try:
+        encoded = text.encode()
+    except UnicodeEncodeError:  # It holds a surrogate.
+        return False
+    if len(encoded.translate(None, _ASCII_CONTROLS)) != len(encoded):
+        return False
+    return text.isascii() or not _CONTROL.search(encoded.translate(None, _ASCII).decode())
 
 
 def replace_surrogates(text: str) -> str:
