@@ -144,6 +144,14 @@ RULES = (
         each=_YAML_VALUE,
     ),
     Rule(
+        "secret",  # A plain `Key` in the section that configures signing, as in appsettings.json.
+        ['"jwt', "jwt:", '"authentication', '"encryption', "encryption:"],
+        rf"{QUOTE}?\w{{3,24}}+{QUOTE}?:(?: ?\{{)?(?:{NEXT_LINE}[^\r\n{{}}]{{1,120}}?){{0,6}}?"
+        rf"(?:{NEXT_LINE}| ?){QUOTE}?[Kk]ey{QUOTE}?: ?{STRING}",
+        ['"Jwt": {\n  "Issuer": "app",\n  "Key": "«This is my signing phrase»"\n}'],
+        is_literal,
+    ),
+    Rule(
         "secret",  # What az prints for a key or a password.
         ['"keyName', '"permissions'],
         rf"\"(?:keyName|permissions)\\?\": ?{QUOTE}\w++{QUOTE},(?:\s|{NEWLINE}|[+-]){{0,60}}+"
