@@ -18,7 +18,7 @@ from ..core.errors import HangarError, Problem
 from ..core.hangar import Hangar
 from ..core.library.last_view import LastView
 from ..core.library.ordering import in_order
-from ..core.search.finder import Matches
+from ..core.search.matches import Matches
 from . import keys, themes
 from .background.latest_job import Failed, LatestJob
 from .keymap import Keymap

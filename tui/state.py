@@ -9,7 +9,7 @@ from ..core.library.library import Library, View
 from ..core.library.ordering import Order
 from ..core.model.builtin_views import BuiltinView
 from ..core.model.session import Session
-from ..core.search.finder import Matches
+from ..core.search.matches import Matches
 from ..core.workspaces.changes import Change
 from ..core.workspaces.snapshot import Workspace
 

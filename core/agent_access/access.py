@@ -19,6 +19,7 @@ from ..library.privacy import fork_marks
 from ..library.upkeep import Upkeep
 from ..model.builtin_views import BuiltinView
 from ..model.detail import BRIEF, Detail
+from ..model.passage import PassageKind
 from ..model.session import Session
 from ..model.transcript import Transcript
 from ..search.recall import RecallHit
@@ -114,9 +115,9 @@ class AgentAccess:
         keys = self._search.keys_touching(path)
         return [session for session in self.past if session.key in keys]
 
-    def with_words(self, field: str, text: str, share: float) -> list[Session]:
-        """The sessions with a turn that has this share of the words in a field, best first."""
-        scores = self._search.turn_scores(field, text, share)
+    def with_words(self, kind: PassageKind, text: str, share: float) -> list[Session]:
+        """The sessions with a passage of this kind that has this share of the words, best first."""
+        scores = self._search.passage_scores(kind, text, share)
         found = [session for session in self.past if session.key in scores]
         return sorted(found, key=lambda session: -scores[session.key] * self.affinity(session))
 

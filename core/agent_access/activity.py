@@ -8,13 +8,15 @@ from itertools import islice
 from msgspec import Struct
 
 from ..errors import HangarError
-from ..index.passages import is_hangars, turns_of
 from ..model.detail import BRIEF, Detail
+from ..model.passage import PassageKind
 from ..model.session import Session
 from ..model.transcript import ToolCall
+from ..model.turns import turns_of
 from ..system.paths import comparable, located
 from ..text.cleaning import last_segment, one_line, shorten
 from ..text.highlight import Highlighter
+from ..text.quoting import is_hangars
 from ..text.snippets import excerpt
 from ..text.words import words
 from ..views.changes import DIFFS, file_diffs
@@ -65,9 +67,9 @@ def file_history(access: AgentAccess, path: str) -> list[Touch]:
 def _last_touch(access: AgentAccess, session: Session, ending: str) -> Touch | None:
     """The last turn that changed the file or, failing that, the last that looked at it."""
     touches = [
-        (call, whole, prompt, reply)
-        for prompt, reply in turns_of(access.read(session, DIFFS))
-        for call in reply.all_tool_calls()
+        (call, whole, turn.prompt, turn.reply)
+        for turn in turns_of(access.read(session, DIFFS).messages)
+        for call in turn.reply.all_tool_calls()
         for path in call.files
         if (whole := located(path, session.folder)).lower().endswith(ending.lower())
     ]
@@ -98,7 +100,7 @@ def commands_like(access: AgentAccess, query: str) -> list[Run]:
 
     detail = Detail(lambda call: call.output if is_wanted(call) else "", diffs=False)
     runs: dict[tuple[str | None, str], Run] = {}
-    for session in access.with_words("commands", query, 1)[:_SESSIONS_READ]:
+    for session in access.with_words(PassageKind.COMMANDS, query, 1)[:_SESSIONS_READ]:
         for call in filter(is_wanted, reversed(_calls(access, session, detail))):
             # With no end and no output, nothing shows that a command was even allowed to start.
             if call.outcome != "unfinished" or call.output:
@@ -110,7 +112,7 @@ def recoveries(access: AgentAccess, error: str) -> list[Recovery]:
     """Times that a command failed with this text, those that were put right first."""
     wanted, found = set(words(error)), []
     least = max(1, round(_ERROR_SHARE * len(wanted)))
-    for session in access.with_words("failures", error, _ERROR_SHARE)[:_SESSIONS_READ]:
+    for session in access.with_words(PassageKind.FAILURE, error, _ERROR_SHARE)[:_SESSIONS_READ]:
         calls = _calls(access, session, BRIEF)
         for position, call in reversed(list(enumerate(calls))):
             if call.outcome == "failed" and len(wanted.intersection(words(call.output))) >= least:

@@ -55,7 +55,7 @@ def _read_original(
     copies: Sequence[StoredSession], databases: Databases, detail: Detail
 ) -> BestCopy:
     """The most trusted kind of copy that has a prompt wins, and among those the most recent."""
-    ranked = sorted(copies, key=lambda copy: (copy.kind, copy.path))
+    ranked = sorted(copies, key=_rank)
     problems: list[Problem] = []
     blocked = False
     best: tuple[Transcript, StoredSession] | None = None
@@ -79,16 +79,29 @@ def _read_original(
             break
         best = best or candidate
     transcript, winner = best or (Transcript(), ranked[0])
-    siblings = [copy for copy in ranked if copy.root == winner.root]
     transcript = replace(transcript, problems=tuple(problems))
+    return BestCopy(with_side_files(transcript, winner, ranked, databases), winner, blocked)
+
+
+def with_side_files(
+    transcript: Transcript,
+    winner: StoredSession,
+    copies: Sequence[StoredSession],
+    databases: Databases,
+) -> Transcript:
+    """The winning copy's transcript, with the facts that the others in its root add to it."""
+    siblings = sorted((copy for copy in copies if copy.root == winner.root), key=_rank)
     try:
         transcript = SOURCES[winner.root.source].annotate(transcript, siblings, databases)
     except Exception as error:  # The conversation is worth showing without its side files.
         fault = Problem(winner.path, f"its details could not be read ({error!r})")
         transcript = replace(transcript, title=None, problems=(*transcript.problems, fault))
-    if drives := winner.root.drives:
-        transcript = _with_wsl_paths(transcript, drives)
-    return BestCopy(transcript, winner, blocked)
+    drives = winner.root.drives
+    return _with_wsl_paths(transcript, drives) if drives else transcript
+
+
+def _rank(copy: StoredSession) -> tuple[StoredKind, str]:
+    return copy.kind, copy.path
 
 
 def _with_wsl_paths(transcript: Transcript, drives: str) -> Transcript:

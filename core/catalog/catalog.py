@@ -109,6 +109,10 @@ class Catalog:
     def edited_files(self) -> list[tuple[int, str]]:
         return self._healing(lambda: self._store.files("edited"))
 
+    def keys_active(self, start: float, end: float) -> set[int]:
+        """The keys of the sessions in which something was said within a period of whole days."""
+        return self._healing(lambda: self._store.keys_active(start, end))
+
     def index_folder(self) -> IndexFolder:
         return self._healing(lambda: self._store.index_folder())
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ..errors import Problem
+from ..index.change import IndexChange
 from ..index.folder import IndexFolder
 from ..model.progress import Progress, RefreshReport
 from ..model.session import Session
@@ -22,10 +23,11 @@ from .fingerprint import LastFingerprint
 from .portable import with_paths_packed
 from .scan import Scan, Scanner
 from .store import NO_STAMP, CatalogEntry, CatalogHeader, CatalogStore, Update
-from .summarise import ReadJob, Summary, without_excerpts
+from .summarise import without_excerpts
 
 if TYPE_CHECKING:
-    from ..index.text_index import TextWriter
+    from ..index.writer import IndexWriter
+    from .jobs import ReadJob, Summary
 
 _SECONDS_BETWEEN_WRITES = 0.3
 _SECONDS_BETWEEN_COMMITS = 20
@@ -33,7 +35,8 @@ _SECONDS_BETWEEN_COMMITS = 20
 
 @dataclass
 class _Plan:
-    to_read: list[ReadJob] = field(default_factory=list)
+    to_read: list[tuple[int, str]] = field(default_factory=list)
+    """The key and the id of each session that is new or has changed, newest first."""
     vanished: list[CatalogEntry] = field(default_factory=list)
     flipped: list[CatalogEntry] = field(default_factory=list)
     """Unchanged sessions that went out of reach, or came back."""
@@ -99,7 +102,7 @@ class _Refresher:
         new_keys = itertools.count(max((e.key for e in self._entries.values()), default=0) + 1)
         for session_id in self.scan.copies:
             if session_id not in self._entries:
-                plan.to_read.append(self._job(next(new_keys), session_id))
+                plan.to_read.append((next(new_keys), session_id))
         for entry in self._entries.values():
             copies = self.scan.copies.get(entry.id, [])
             if not copies and entry.root not in self._scanned:
@@ -109,23 +112,24 @@ class _Refresher:
             reachable = certain or self.scan.has_log(entry.id)
             changed = file_stamp != entry.file_stamp or (certain and row_stamp != entry.row_stamp)
             if reachable and changed and copies:
-                plan.to_read.append(self._job(entry.key, entry.id))
+                plan.to_read.append((entry.key, entry.id))
             elif reachable and changed:
                 plan.vanished.append(entry)
             elif reachable != entry.reachable:
                 plan.flipped.append(entry._replace(reachable=reachable))
-        plan.to_read.sort(key=lambda job: -min(job.copies, key=attrgetter("kind")).modified)
+        by_kind, found = attrgetter("kind"), self.scan.copies
+        plan.to_read.sort(key=lambda pair: -min(found[pair[1]], key=by_kind).modified)
         return plan
 
     def run(self, progress: Progress) -> RefreshReport:
-        from ..index.text_index import TextWriter  # Mostly nothing has changed; this is slow.
+        from ..index.writer import IndexWriter  # Mostly nothing has changed; this is slow.
 
-        with closing(TextWriter(self._store.index_folder())) as text:
+        with closing(IndexWriter(self._store.index_folder(), threads=1)) as text:
             updates = [Update(entry) for entry in self.plan.flipped]
             for entry in self.plan.vanished:
                 updates.append(lost := self._lost(entry, []))
                 if lost.session:
-                    text.replace(lost.session, [])
+                    text.apply(entry.key, IndexChange())
             if self.plan.to_read:
                 self._read(updates, text, progress)
             if updates:
@@ -136,18 +140,18 @@ class _Refresher:
             text.commit(self._store.header().revision)
         return self.report
 
-    def _read(self, updates: list[Update], text: TextWriter, progress: Progress) -> None:
+    def _read(self, updates: list[Update], text: IndexWriter, progress: Progress) -> None:
         from .workers import summarise_in_batches
 
         total = len(self.plan.to_read)
         progress(0, total)
         written_at, committed_at = 0.0, time.monotonic()
-        for batch in summarise_in_batches(self.plan.to_read):
+        for batch in summarise_in_batches(self._jobs()):
             for summary in batch:
                 if update := self._update_for(summary):
                     updates.append(update)
                     if update.session:
-                        text.replace(update.session, summary.passages)
+                        text.apply(update.session.key, summary.index_change)
             self.report.read += len(batch)
             if updates and time.monotonic() - written_at > _SECONDS_BETWEEN_WRITES:
                 self._store.write(updates)
@@ -158,9 +162,17 @@ class _Refresher:
                     committed_at = written_at
                 progress(self.report.read, total)
 
-    def _job(self, key: int, session_id: str) -> ReadJob:
-        copies = with_paths_packed(self.scan.copies[session_id])
-        return ReadJob(key, copies, self._exclusions, self.scan.is_pruned(session_id))
+    def _jobs(self) -> list[ReadJob]:
+        from .jobs import ReadJob
+
+        jobs, large = [], self._store.large_sessions()
+        for key, session_id in self.plan.to_read:
+            copies = with_paths_packed(self.scan.copies[session_id])
+            earlier = self._store.earlier(key) if key in large else None
+            jobs.append(
+                ReadJob(key, copies, self._exclusions, self.scan.is_pruned(session_id), earlier)
+            )
+        return jobs
 
     def _update_for(self, summary: Summary) -> Update | None:
         session = summary.session
@@ -170,7 +182,7 @@ class _Refresher:
             # No stamp, so that it is tried again. Until then it stays as it was last seen.
             retry = CatalogEntry(session.key, session.id, session.root, NO_STAMP, 0, False)
             if known is None:
-                return Update(retry, session, copies, summary.files)
+                return Update(retry, session, copies, summary.details)
             return Update(retry) if retry != known else None
         if known and not session.turns:
             before = self._store.stored_session(known.key)
@@ -181,7 +193,7 @@ class _Refresher:
         reachable = session.has_log or session.root in self._complete
         stamps = self.scan.stamps(session.id)
         entry = CatalogEntry(session.key, session.id, session.root, *stamps, reachable)
-        return Update(entry, session, copies, summary.files)
+        return Update(entry, session, copies, summary.details, summary.mark)
 
     def _lost(self, entry: CatalogEntry, copies: list[StoredSession]) -> Update:
         """A session with nothing left to read keeps its facts, but none of its text."""

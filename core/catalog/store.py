@@ -20,10 +20,11 @@ from ..sources.base import Root, StoredSession
 from ..system.files import make_private_file
 from ..system.locking import use_wal
 from .cache_folders import FORMAT, remove_other_caches
+from .details import QUARTER_HOUR, SessionDetails
 from .exclusions import Exclusions
+from .growth import Earlier, GrowthMark
 from .portable import with_paths_packed, with_paths_unpacked
 from .scan import RootStatus
-from .summarise import SessionFiles
 
 _SCHEMA = """
 CREATE TABLE header (
@@ -39,8 +40,12 @@ CREATE TABLE sessions (
     key INTEGER PRIMARY KEY, updated_at REAL NOT NULL, record BLOB NOT NULL
 );
 CREATE INDEX sessions_by_time ON sessions (updated_at);
-CREATE TABLE details (key INTEGER PRIMARY KEY, copies BLOB NOT NULL);
-CREATE TABLE files (key INTEGER PRIMARY KEY, touched TEXT NOT NULL, edited TEXT NOT NULL);
+CREATE TABLE copies (key INTEGER PRIMARY KEY, copies BLOB NOT NULL);
+CREATE TABLE details (
+    key INTEGER PRIMARY KEY, touched TEXT NOT NULL, edited TEXT NOT NULL,
+    quarter_hours BLOB NOT NULL
+);
+CREATE TABLE growth_marks (key INTEGER PRIMARY KEY, mark BLOB NOT NULL);
 """
 _SESSION_DECODER = msgspec.msgpack.Decoder(Session)
 _BUSY_SECONDS = 10
@@ -77,7 +82,8 @@ class Update(Struct, frozen=True):
     session: Session | None = None
     """The session to store, or None to leave the stored one as it is."""
     copies: list[StoredSession] = []
-    files: SessionFiles = SessionFiles()
+    details: SessionDetails = SessionDetails()
+    mark: GrowthMark | None = None
 
 
 class CatalogStore:
@@ -112,7 +118,7 @@ class CatalogStore:
 
     def copies(self, session_id: str) -> list[StoredSession]:
         # By id, because a session that is on screen may have its key from an earlier catalog.
-        sql = "SELECT copies FROM details JOIN entries USING (key) WHERE id = ?"
+        sql = "SELECT copies FROM copies JOIN entries USING (key) WHERE id = ?"
         with self._connect() as database:
             row = database.execute(sql, (session_id,)).fetchone()
         packed = msgspec.msgpack.decode(row[0], type=list[StoredSession]) if row else []
@@ -121,8 +127,39 @@ class CatalogStore:
     def files(self, column: Literal["touched", "edited"]) -> list[tuple[int, str]]:
         with self._connect() as database:
             return database.execute(
-                f"SELECT key, {column} FROM files WHERE {column} != ''"
+                f"SELECT key, {column} FROM details WHERE {column} != ''"
             ).fetchall()
+
+    def keys_active(self, start: float, end: float) -> set[int]:
+        """The sessions in which something was said within a period of whole days."""
+        sql = (
+            "SELECT key, quarter_hours FROM details JOIN sessions USING (key) WHERE updated_at >= ?"
+        )
+        with self._connect() as database:
+            rows = database.execute(sql, (start,)).fetchall()
+        first, after = start / QUARTER_HOUR, end / QUARTER_HOUR
+        decode = msgspec.msgpack.decode
+        return {key for key, times in rows if any(first <= each < after for each in decode(times))}
+
+    def large_sessions(self) -> set[int]:
+        """The keys of the sessions that have a growth mark."""
+        with self._connect() as database:
+            return {key for (key,) in database.execute("SELECT key FROM growth_marks")}
+
+    def earlier(self, key: int) -> Earlier | None:
+        sql = (
+            "SELECT record, mark, touched, edited, quarter_hours FROM growth_marks"
+            " JOIN sessions USING (key) JOIN details USING (key) WHERE key = ?"
+        )
+        with self._connect() as database:
+            row = database.execute(sql, (key,)).fetchone()
+        if row is None:
+            return None
+        record, mark, touched, edited, times = row
+        details = SessionDetails(touched, edited, msgspec.msgpack.decode(times, type=list[int]))
+        return Earlier(
+            _SESSION_DECODER.decode(record), details, msgspec.msgpack.decode(mark, type=GrowthMark)
+        )
 
     def index_folder(self) -> IndexFolder:
         return IndexFolder(self.folder, self.header().generation)
@@ -136,18 +173,25 @@ class CatalogStore:
                     "REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", (*update.entry, revision)
                 )
                 if session:
-                    row = (key, session.updated_at, encode(session))
-                    database.execute("REPLACE INTO sessions VALUES (?, ?, ?)", row)
-                    details = (key, encode(with_paths_packed(update.copies)))
-                    database.execute("REPLACE INTO details VALUES (?, ?)", details)
-                    files = (key, update.files.touched, update.files.edited)
-                    database.execute("REPLACE INTO files VALUES (?, ?, ?)", files)
+                    record = (key, session.updated_at, encode(session))
+                    database.execute("REPLACE INTO sessions VALUES (?, ?, ?)", record)
+                    copies = (key, encode(with_paths_packed(update.copies)))
+                    database.execute("REPLACE INTO copies VALUES (?, ?)", copies)
+                    details = update.details
+                    row = (key, details.touched, details.edited, encode(details.quarter_hours))
+                    database.execute("REPLACE INTO details VALUES (?, ?, ?, ?)", row)
+                if update.mark:
+                    mark = (key, encode(update.mark))
+                    database.execute("REPLACE INTO growth_marks VALUES (?, ?)", mark)
+                else:
+                    database.execute("DELETE FROM growth_marks WHERE key = ?", (key,))
 
     def forget_stamps(self, after_revision: int) -> None:
         """Have the entries that were written since a revision read again."""
         with self._writing() as (database, _):
             sql = "UPDATE entries SET file_stamp = ? WHERE revision > ?"
             database.execute(sql, (NO_STAMP, after_revision))
+            database.execute("DELETE FROM growth_marks")  # They vouch for passages in the index.
 
     def write_roots(self, roots: dict[Root, RootStatus]) -> None:
         with self._writing() as (database, _):

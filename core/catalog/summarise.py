@@ -1,27 +1,20 @@
-"""Boils a session down to what the cache holds. Nothing unredacted gets past this module."""
+"""Boils a session down to what the list holds. Nothing unredacted gets past this module."""
 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import Problem
-from ..index.passages import Passage, passages_of
-from ..model.detail import BRIEF
 from ..model.session import Session, Trace
 from ..model.transcript import Checkpoint, Message, Speech, Transcript, total_usage
 from ..sources.base import StoredKind, StoredSession
 from ..sources.registry import SOURCES, short_id
-from ..system.paths import located
-from ..system.sqlite import Databases
 from ..text.cleaning import one_line, replace_surrogates, sanitise, shorten
 from ..text.redaction import make_safe
-from .best_copy import BestCopy, read_best
-from .exclusions import Exclusions
-from .portable import with_paths_unpacked
+from .best_copy import BestCopy
 from .scan import stamps_of
 from .topics import topic_of
 
@@ -32,57 +25,13 @@ _EXAMINED_LENGTH = 20_000
 _HASHED_LENGTH = 20_000
 
 
-class ReadJob(Struct, frozen=True, array_like=True):
-    key: int
-    copies: list[StoredSession]
-    """With their paths packed, since a job may go to another process."""
-    exclusions: Exclusions
-    is_pruned: bool
-
-
-class SessionFiles(Struct, frozen=True, array_like=True):
-    """Paths in their comparable spelling, one to a line."""
-
-    touched: str = ""
-    edited: str = ""
-    """The changed paths, once for each edit."""
-
-
-class Summary(Struct, frozen=True, array_like=True):
-    session: Session
-    blocked: bool
-    passages: list[Passage] = []
-    files: SessionFiles = SessionFiles()
-
-
-def summarise_all(jobs: Iterable[ReadJob]) -> list[Summary]:
-    summaries = []
-    with Databases() as databases:
-        for job in jobs:
-            copies = with_paths_unpacked(job.copies)
-            try:
-                summary = _summarise(job, read_best(copies, databases, BRIEF))
-            except Exception as error:  # A fault with one session must not hide the others.
-                fault = Problem(copies[0].path, f"could not be read ({type(error).__name__})")
-                summary = _summarise(job, BestCopy(Transcript(problems=(fault,)), copies[0], True))
-            summaries.append(summary)
-    return summaries
-
-
-def _summarise(job: ReadJob, best: BestCopy) -> Summary:
-    transcript, copy = best.transcript, best.copy
-    folders = filter(None, [transcript.folder, *transcript.later_folders])
-    if transcript.is_subagent or job.exclusions.cover(copy.root.source, folders):
-        stub = Session(
-            copy.id, "", copy.root.source, copy.root.path, 0, 0, job.key, trace="excluded"
-        )
-        if not transcript.is_subagent:  # Its forks may be private, and are known by this.
-            stub = replace(stub, first_turn_hash=_first_turn_hash(transcript))
-        return Summary(stub, best.blocked)
-    session = _session(job, best)
-    if job.is_pruned:
-        return Summary(without_excerpts(session), best.blocked)
-    return Summary(session, best.blocked, passages_of(transcript), _files(transcript))
+def excluded_session(key: int, best: BestCopy) -> Session:
+    """All that the catalog may know of a session that is excluded, or that is a sub-agent's."""
+    copy = best.copy
+    # Its forks may be private, and are known by this hash.
+    first_turn = 0 if best.transcript.is_subagent else _first_turn_hash(best.transcript)
+    stub = Session(copy.id, "", copy.root.source, copy.root.path, 0, 0, key, trace="excluded")
+    return replace(stub, first_turn_hash=first_turn)
 
 
 def without_excerpts(session: Session) -> Session:
@@ -90,25 +39,13 @@ def without_excerpts(session: Session) -> Session:
     return replace(session, first_prompt="", checkpoint="", next_steps="", topic="")
 
 
-def _files(transcript: Transcript) -> SessionFiles:
-    touched: dict[str, None] = {}
-    edited = []
-    for message in transcript.messages:
-        for call in message.all_tool_calls():
-            for path in call.files:
-                touched[full := located(path, transcript.folder)] = None
-                if call.did_edit:
-                    edited.append(full)
-    return SessionFiles(make_safe("\n".join(touched)), make_safe("\n".join(edited)))
-
-
-def _session(job: ReadJob, best: BestCopy) -> Session:
+def session_of(key: int, copies: Sequence[StoredSession], best: BestCopy) -> Session:
     transcript, copy = best.transcript, best.copy
     prompts, title = transcript.prompts, _line(transcript.title)
     checkpoint = transcript.checkpoints[-1] if transcript.checkpoints else Checkpoint()
-    has_log = any(each.is_log for each in job.copies)
+    has_log = any(each.is_log for each in copies)
     updated_at = transcript.updated_at or transcript.created_at or copy.modified
-    originals = [each for each in job.copies if each.kind is not StoredKind.KEPT]
+    originals = [each for each in copies if each.kind is not StoredKind.KEPT]
     source = SOURCES.get(copy.root.source)
     is_local = copy.root.is_local and copy.kind is not StoredKind.KEPT
     return Session(
@@ -118,7 +55,7 @@ def _session(job: ReadJob, best: BestCopy) -> Session:
         root=copy.root.path,
         created_at=min(transcript.created_at or updated_at, updated_at),
         updated_at=updated_at,
-        key=job.key,
+        key=key,
         name=title,
         topic="" if title else topic_of(transcript),
         trace=_trace(copy, has_log),

@@ -20,16 +20,16 @@ from typing import IO
 
 import msgspec
 
-from .summarise import ReadJob, Summary, summarise_all
+from .jobs import ReadJob, Summary, summarise_all
 
-_BATCH_SIZE = 40
-_JOBS_PER_WORKER = 200
+_BATCH_SIZE = 20
+_JOBS_PER_WORKER = 100
 _MAX_WORKERS = 4
 _LENGTH_BYTES = 8
 
 
 def summarise_in_batches(jobs: Sequence[ReadJob]) -> Iterator[list[Summary]]:
-    """Digests in the order of the jobs. Only a few batches are ever held in memory."""
+    """Summaries in the order of the jobs. Only a few batches are ever held in memory."""
     batches = [jobs[start : start + _BATCH_SIZE] for start in range(0, len(jobs), _BATCH_SIZE)]
     count = min(len(jobs) // _JOBS_PER_WORKER, os.cpu_count() or 1, _MAX_WORKERS)
     if not count:

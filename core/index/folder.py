@@ -16,19 +16,16 @@ class TextIndexError(StorageError):
 
 
 class IndexFolder:
-    """Named for one generation of the catalog, since it refers to sessions by that one's keys."""
+    """The index's folder. It is named for the generation of the catalog whose keys it uses."""
 
     def __init__(self, cache: Path, generation: str) -> None:
         self.path = cache / f"text-{generation}"
-        self.sessions, self.turns = self.path / "sessions", self.path / "turns"
         self.revision_file = self.path / "revision"
 
     def revision(self) -> int:
         """Catalog entries written after this revision may be absent from the index."""
         try:
-            is_whole = (self.sessions / "meta.json").exists() and (
-                self.turns / "meta.json"
-            ).exists()
+            is_whole = (self.path / "meta.json").exists()
             return int(self.revision_file.read_bytes()) if is_whole else 0
         except (OSError, ValueError):
             return 0

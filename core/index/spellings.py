@@ -7,13 +7,14 @@ from functools import cache
 
 import tantivy
 
-from ..text.cleaning import sanitise
-from ..text.words import spaced, typos_allowed
-from .text_index import tokenizer, turn_schema
+from ..text.words import typos_allowed
+from . import clauses
+from .analysis import tokens
+from .reader import PassageIndex
 
 _FORMS_EXAMINED = 300
 _COMPLETIONS_RANKED = 8
-_TYPO_TURNS_EXAMINED = 20
+_TYPO_PASSAGES_EXAMINED = 20
 
 
 @cache
@@ -22,47 +23,39 @@ def _stemmer() -> tantivy.TextAnalyzer:
     return builder.filter(tantivy.Filter.stemmer("english")).build()
 
 
-def tokens(text: str) -> list[str]:
-    """The words of a query, split exactly as the index splits."""
-    return tokenizer().analyze(spaced(sanitise(text)))
-
-
-def forms(searcher: tantivy.Searcher, field: str, word: str) -> dict[str, float]:
+def forms(index: PassageIndex, word: str) -> dict[str, float]:
     """Words with the same stem, weighted so that a rare form counts no more than a common one.
 
     The index holds no stems, because they would break prefixes: "runn" does not begin "run".
     """
     if len(word) < 3 or not (word.isascii() and word.isalpha()):
-        return {word: 1.0} if searcher.doc_freq(field, word) else {}
+        return {word: 1.0} if index.frequency(word) else {}
     (stem,) = _stemmer().analyze(word)
     shared = stem[:-1] if len(stem) > 3 else stem.removesuffix("i")  # As "retri" and "retry" do.
-    counts = dict(searcher.terms_with_prefix(field, shared, limit=_FORMS_EXAMINED))
-    if own := searcher.doc_freq(field, word):
+    counts = index.words_beginning(shared, _FORMS_EXAMINED)
+    if own := index.frequency(word):
         counts[word] = own
     stems = _stemmer().analyze(" ".join(counts))
     family = {
         each: counts[each] for each, other in zip(counts, stems, strict=True) if other == stem
     }
-    return _equally_rare(family, searcher)
+    return _equally_rare(family, index.size)
 
 
-def completions(searcher: tantivy.Searcher, field: str, word: str) -> dict[str, float]:
+def completions(index: PassageIndex, word: str) -> dict[str, float]:
     """The commonest words that begin with this one, weighted in the same way."""
-    counts = dict(searcher.terms_with_prefix(field, word, limit=_COMPLETIONS_RANKED))
-    return _equally_rare(counts, searcher)
+    return _equally_rare(index.words_beginning(word, _COMPLETIONS_RANKED), index.size)
 
 
-def corrections(turns: tantivy.Searcher, word: str) -> list[str]:
-    """Indexed words that this may be a typo for. tantivy finds their turns, but not the words."""
+def corrections(index: PassageIndex, word: str) -> list[str]:
+    """Indexed words that this may be a typo for. tantivy gives only their passages."""
     edits = typos_allowed(word) if len(word) > 3 else 0
     for distance in range(1, edits + 1):
-        query = tantivy.Query.fuzzy_term_query(turn_schema(), "text", word, distance)
-        if hits := turns.search(query, _TYPO_TURNS_EXAMINED, count=False).hits:
+        if hits := index.top(clauses.misspelt(word, distance), _TYPO_PASSAGES_EXAMINED):
             from rapidfuzz import process
             from rapidfuzz.distance import OSA
 
-            texts = (turns.doc(address)["stored"][0].decode() for _, address in hits)
-            seen = list({token for text in texts for token in tokens(text)})
+            seen = list({token for hit in hits for token in tokens(index.passage(hit).text)})
             near = process.extract(
                 word, seen, scorer=OSA.distance, score_cutoff=distance, limit=None
             )
@@ -70,13 +63,13 @@ def corrections(turns: tantivy.Searcher, word: str) -> list[str]:
     return []
 
 
-def _equally_rare(counts: dict[str, int], searcher: tantivy.Searcher) -> dict[str, float]:
-    """Weights that give each word the rarity of all of them together."""
-    total = max(searcher.num_docs, *counts.values(), 1)
-    together = _rarity(min(sum(counts.values()), total), total)
-    return {word: together / _rarity(count, total) for word, count in counts.items()}
-
-
-def _rarity(count: int, total: int) -> float:
+def rarity(count: int, total: int) -> float:
     """BM25's inverse document frequency."""
-    return math.log(1 + (total - count + 0.5) / (count + 0.5))
+    return math.log(1 + (max(total, count) - count + 0.5) / (count + 0.5))
+
+
+def _equally_rare(counts: dict[str, int], size: int) -> dict[str, float]:
+    """Weights that give each word the rarity of all of them together."""
+    total = max(size, *counts.values(), 1)
+    together = rarity(min(sum(counts.values()), total), total)
+    return {word: together / rarity(count, total) for word, count in counts.items()}

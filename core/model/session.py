@@ -52,6 +52,8 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     branch: str | None = None
     model: str | None = None
     turns: int = 0
+    passages: int = 0
+    """How many passages the index has of it, which is its length for ranking."""
     first_prompt: str = ""
     checkpoint: str = ""
     next_steps: str = ""

@@ -8,18 +8,17 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
+from ..catalog.catalog import Catalog
 from ..library.library import Library
 from ..model.session import Session
 from ..sources.registry import SOURCES
 from ..system.globs import FolderGlob, anchored
 from ..system.paths import comparable
 from ..text.cleaning import fold
-from .dates import parse_moment
+from .dates import parse_moment, parse_period
 from .query import Filter, QueryError
 
 Test = Callable[[Session], bool]
-FilesBySession = Callable[[], Iterable[tuple[int, str]]]
-"""Each session's key, and the paths that it touched, one to a line."""
 
 STATES: dict[str, Test] = {
     "live": lambda session: session.live,
@@ -33,18 +32,18 @@ _ONE_PER_SESSION = ("source", *FIELDS)
 
 
 class Filters:
-    def __init__(self, library: Library, home: Path, files: FilesBySession) -> None:
-        self._library, self._home, self._files = library, home, files
+    def __init__(self, library: Library, home: Path, catalog: Catalog) -> None:
+        self._library, self._home, self._catalog = library, home, catalog
 
     def apply(self, filters: Sequence[Filter], among: Sequence[Session]) -> Sequence[Session]:
-        """All must hold, except that `repo:a repo:b` can only mean either."""
+        """The sessions for which every filter holds. `repo:a repo:b` can only mean either."""
         groups: dict[object, list[Test]] = {}
         for each in filters:
-            test = self._test(each.name, each.value)
-            is_choice = each.name in _ONE_PER_SESSION and not each.negated
-            groups.setdefault(each.name if is_choice else each, []).append(
-                _opposite(test) if each.negated else test
-            )
+            is_choice = each.name in _ONE_PER_SESSION and not (each.negated or each.others)
+            tests = groups.setdefault(each.name if is_choice else each, [])
+            for option in (each, *each.others):
+                test = self._test(option.name, option.value)
+                tests.append(_opposite(test) if option.negated else test)
         for tests in groups.values():
             among = list(filter(tests[0] if len(tests) == 1 else _either(tests), among))
         return among
@@ -56,6 +55,8 @@ class Filters:
         if name in ("since", "before"):
             moment = parse_moment(value, datetime.now())
             return lambda session: (session.updated_at >= moment) == (name == "since")
+        if name == "on":
+            return self._period_test(value)
         if name == "source":
             sources = _choices(name, value, SOURCES, {s.source for s in self._library.sessions})
             return lambda session: session.source in sources
@@ -67,6 +68,11 @@ class Filters:
         keys = self._touching(value)
         return lambda session: session.key in keys
 
+    def _period_test(self, value: str) -> Test:
+        period = parse_period(value, datetime.now())
+        active = self._catalog.keys_active(period.start, period.end)
+        return lambda each: each.key in active or period.start <= each.updated_at < period.end
+
     def _folder_test(self, value: str) -> Callable[[str], bool]:
         value = anchored(value)
         if value.startswith("~") or comparable(value).startswith("/") or _is_glob(value):
@@ -74,11 +80,17 @@ class Filters:
         return lambda folder: fold(value).replace("\\", "/") in fold(comparable(folder))
 
     def _touching(self, value: str) -> set[int]:
+        if value.startswith(("~/", "~\\")):
+            value = f"{self._home}{value[1:]}"
         wanted = comparable(value.removeprefix("./")).lower()
         if not _is_glob(wanted):
-            return {key for key, paths in self._files() if wanted in paths.lower()}
+            return {key for key, paths in self._catalog.touched_files() if wanted in paths.lower()}
         matches = cache(lambda path: fnmatchcase(path.lower(), f"*{wanted}"))
-        return {key for key, paths in self._files() if any(map(matches, paths.split("\n")))}
+        return {
+            key
+            for key, paths in self._catalog.touched_files()
+            if any(map(matches, paths.split("\n")))
+        }
 
 
 def _text_test(value: str) -> Callable[[str], bool]:
@@ -93,7 +105,7 @@ def _is_glob(value: str) -> bool:
 
 
 def _choices(name: str, value: str, known: Iterable[str], in_use: Iterable[str] = ()) -> list[str]:
-    """Those that start with the value, which may be half typed."""
+    """The known values that start with this one, which may be half typed."""
     if chosen := [each for each in known if each.startswith(value.lower())]:
         return chosen
     raise QueryError(f'{name}: takes {", ".join(sorted(in_use) or known)}, and not "{value}".')

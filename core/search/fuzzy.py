@@ -25,7 +25,14 @@ Postings = dict[str, list[str]]
 
 
 def _labels(session: Session) -> str:
-    places = (session.folder, session.repository, session.branch, session.note, *session.workspaces)
+    places = (
+        session.folder,
+        session.repository,
+        session.branch,
+        session.topic,
+        session.note,
+        *session.workspaces,
+    )
     return " ".join(filter(None, places))
 
 
@@ -40,15 +47,15 @@ _ALL_FIELDS, _TITLE_ALONE = slice(None), slice(-1, None)
 
 class WordMatch(Struct, frozen=True):
     scores: dict[str, float]
-    """By session id."""
+    """Each matching session's score, by id."""
     found: set[str]
     """The spellings to highlight."""
     forgiven: bool
-    """Nothing has the word as it was typed."""
+    """Whether nothing has the word as it was typed."""
 
 
 class FuzzyIndex:
-    """Not safe for use by several threads at once."""
+    """The words of every session's row. It is not safe for several threads at once."""
 
     def __init__(self) -> None:
         self._sessions: dict[str, Session] = {}

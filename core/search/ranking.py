@@ -12,20 +12,28 @@ Name = TypeVar("Name", int, str)
 
 
 class Ranking:
-    """For one list, which keystroke after keystroke searches. Equal scores keep its order."""
+    """Orders one list, which keystroke after keystroke searches. Equal scores keep its order."""
 
     def __init__(self, among: Sequence[Session]) -> None:
         self.among = among
 
-    def by_id(self, scores: Mapping[str, float]) -> list[Session]:
+    @cached_property
+    def by_key(self) -> dict[int, Session]:
+        return {session.key: session for session in self.among}
+
+    @cached_property
+    def mean_passages(self) -> float:
+        return (sum([each.passages for each in self.among]) or 1) / (len(self.among) or 1)
+
+    def order_ids(self, scores: Mapping[str, float]) -> list[Session]:
         return self._best_first(scores, self._places_of_ids)
 
-    def by_key(self, scores: Mapping[int, float]) -> list[Session]:
+    def order_keys(self, scores: Mapping[int, float]) -> list[Session]:
         return self._best_first(scores, self._places_of_keys)
 
     def prepare(self) -> None:
-        self.by_id({})
-        self.by_key({})
+        """Work out now what the first search would."""
+        _ = self.by_key, self.mean_passages, self._places_of_ids, self._places_of_keys
 
     @cached_property
     def _places_of_ids(self) -> dict[str, int]:

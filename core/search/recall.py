@@ -2,164 +2,158 @@
 
 from __future__ import annotations
 
-import heapq
 import math
 from collections.abc import Callable, Collection, Sequence
-from datetime import date
-from itertools import pairwise
 
-import tantivy
 from msgspec import Struct
-from tantivy import Occur, Query
 
-from ..index import spellings
-from ..index.passages import Exchange
-from ..index.text_index import session_schema, turn_schema
+from ..index import clauses
+from ..index.analysis import parts_of_names, tokens
+from ..index.clauses import Clause
+from ..index.reader import PassageIndex
+from ..model.passage import Passage, PassageKind
 from ..model.session import Session
 from ..text.highlight import Highlighter
 from ..text.snippets import excerpt
-from ..text.words import is_unspaced, searchable
-from .dates import split_time_hint
-from .fulltext import FullText, any_of, labelled_as, top_scores, weighted_terms
+from .evidence import best_passages
+from .ranking import Ranking
+from .relevance import passage_clause, scores_with_any_term, with_hints
 from .stop_words import EVERYDAY_WORDS, STOP_WORDS
+from .terms import TermQuery, interpret_whole_word
+from .understanding import Understanding
 
-_WHOLE_SESSION = 1.0
-_ABOUT = 0.6
-_NEIGHBOURS = 0.25
-_TIME_HINT = 1.0
-_OTHER_FORMS = 0.3
-_CANDIDATES = 300
 _MAX_WORDS = 40
-_TURNS_IMAGINED = 50  # Keeps a tiny history from making every word look common.
+_PASSAGES_IMAGINED = 50  # Keeps a tiny history from making every word look common.
+
+
+class Exchange(Struct, frozen=True):
+    """A passage that matched, with as much of its turn as it takes to make sense of it."""
+
+    turn: int
+    prompt: str
+    answer: str
+    rest: str = ""
+    """The passage itself, if it is neither prompt nor answer."""
+    place: str = ""
+    """Where that was, such as "failed output"."""
 
 
 class RecallHit(Struct, frozen=True):
     session: Session
     score: float
     exchanges: list[Exchange]
-    """Best first."""
+    """The turns that fit best, best first."""
     highlighter: Highlighter
     coverage: float = 0
     """The share of the question, weighted by rarity, that its title and best turn hold."""
     coincidence: float = 1
-    """How many turns would hold those same words by chance."""
+    """How many passages would hold those same words by chance."""
 
     def passage(self, length: int = 500, which: int = 0) -> str:
         """What was asked and what was answered, around the words of the question."""
         if which >= len(self.exchanges):
             return self.session.checkpoint or self.session.first_prompt
         exchange, marks = self.exchanges[which], self.highlighter
-        said = f"{exchange.prompt} {exchange.answer}"
-        shows_rest = marks.variety(f"{said} {exchange.rest}") > marks.variety(said)
-        room = length // 4 if shows_rest else 0
+        said = f"{exchange.prompt} {exchange.answer}".strip()
+        room = 0
+        if exchange.rest:
+            room = length * 2 // 5 if said else length
         asked = excerpt(exchange.prompt, marks, (length - room) // 3, lead=80)
         room_to_answer = length - room - len(asked)
         answered = excerpt(exchange.answer, marks, room_to_answer, lead=room_to_answer // 2)
         passage = " → ".join(filter(None, [asked, answered]))
-        return f"{passage} [{excerpt(exchange.rest, marks, room)}]".strip() if room else passage
+        if room:
+            return f"{passage} [{exchange.place}: {excerpt(exchange.rest, marks, room)}]".strip()
+        return passage
 
 
 def key_words(question: str) -> list[str]:
-    tokens = spellings.tokens(question)
-    return list(dict.fromkeys([t for t in tokens if t not in STOP_WORDS] or tokens))[:_MAX_WORDS]
+    words = tokens(question)
+    return list(dict.fromkeys([w for w in words if w not in STOP_WORDS] or words))[:_MAX_WORDS]
 
 
-def recall(
-    text: FullText,
-    among: Sequence[Session],
-    question: str,
-    limit: int,
-    labelled: Callable[[str], Collection[int]],
-    preference: Callable[[Session], float] = lambda session: 1.0,
-) -> tuple[list[RecallHit], int]:
-    """The best sessions, and how many had any of the words."""
-    question, period = split_time_hint(question, date.today())
-    words = key_words(question)
-    families = [_family(text, word) for word in words]
-    allowed = {session.key: session for session in among}
-    labels = (labelled_as(keys) for word in words if len(word) > 2 and (keys := labelled(word)))
-    query = any_of([_session_query(text, question, words, families), *labels])
-    whole = top_scores(text.sessions, query, text.sessions.num_docs)
-    whole = {key: score for key, score in whole.items() if key in allowed}
-    best_turn = _best_turns(text, families, sorted(whole, key=whole.__getitem__)[-_CANDIDATES:])
-    top_whole, top_turn = (max(each.values(), default=0) or 1 for each in (whole, best_turn))
+class Recall:
+    """One question, put to one commit of the index."""
 
-    def score(session: Session) -> float:
-        relevance = _WHOLE_SESSION * whole.get(session.key, 0) / top_whole
-        relevance += best_turn.get(session.key, 0) / top_turn
-        nearness = period.closeness(session.created_at, session.updated_at) if period else 0
-        return (relevance + 1e-3) * (1 + _TIME_HINT * nearness) * preference(session)
+    def __init__(
+        self,
+        index: PassageIndex,
+        question: str,
+        understanding: Understanding,
+        labelled: Callable[[str], Collection[int]],
+    ) -> None:
+        self._index, self._understanding = index, understanding
+        self._wording = tokens(question)[: 2 * _MAX_WORDS]
+        has_subject = understanding.subject or understanding.places
+        words = key_words(understanding.wording) if has_subject or not understanding.period else []
+        self._terms = {word: interpret_whole_word(index, word) for word in words}
+        for word, term in self._terms.items():
+            term.labelled = labelled(word) if len(word) > 2 else ()
+        # A name that was never written in just this way may have been written in parts.
+        unknown = [name for name in understanding.subject if self._is_unknown(name)]
+        for part in key_words(parts_of_names(" ".join(unknown))):
+            self._terms.setdefault(part, interpret_whole_word(index, part))
+        terms = self._terms.values()
+        self.clause = passage_clause(list(terms), self._wording)
+        self.highlighter = Highlighter(frozenset().union(*(term.spellings for term in terms)))
 
-    found = [session for session in among if session.key in whole]
-    if period and not found and not set(words) - STOP_WORDS:  # "What did I do yesterday?"
-        found = [each for each in among if period.closeness(each.created_at, each.updated_at) == 1]
-    weights = {word: weight for family in families for word, weight in family.items()}
-    marks = Highlighter(frozenset(weights))
+    def scores(self, ranking: Ranking) -> dict[int, float]:
+        """By key, the scores of the sessions that fit best."""
+        understanding, terms = self._understanding, list(self._terms.values())
+        scores = scores_with_any_term(self._index, terms, self._wording, ranking) if terms else {}
+        # The hints alone may be the question, as in "what did I do for Contoso yesterday?"
+        if understanding.period and not understanding.subject:
+            for session in ranking.among:
+                if understanding.period.closeness(session.created_at, session.updated_at) == 1:
+                    scores.setdefault(session.key, 0)
+        return with_hints(scores, ranking, understanding.weight)
 
-    def recall_hit(session: Session) -> RecallHit:
-        exchanges = text.best_exchanges(session.key, weights, 2)
-        evidence = "\n".join([session.name or "", *exchanges[0].parts]) if exchanges else ""
-        strength = _strength(text, dict(zip(words, families, strict=True)), evidence)
-        return RecallHit(session, score(session), exchanges, marks, *strength)
+    def either(self, other: Clause | None) -> Clause:
+        """What ranks passages for this question and for another search at once."""
+        return clauses.any_of([self.clause, other]) if other else self.clause
 
-    return list(map(recall_hit, heapq.nlargest(limit, found, key=score))), len(found)
+    def total(self, ranking: Ranking, scored: Collection[int]) -> int:
+        """How many of the sessions have any of the words."""
+        having = self._index.keys(clauses.any_of(term.clause for term in self._terms.values()))
+        return len(having.intersection(ranking.by_key).union(scored))
 
+    def hit(self, session: Session, score: float) -> RecallHit:
+        by_turn: dict[int, Passage] = {}
+        for passage in best_passages(self._index, session.key, self.clause):
+            by_turn.setdefault(passage.turn, passage)
+        exchanges = [self._exchange(session, each) for each in list(by_turn.values())[:2]]
+        texts = [f"{each.prompt}\n{each.answer}\n{each.rest}" for each in exchanges[:1]]
+        strength = self._strength("\n".join([session.name or "", *texts])) if texts else (0, 1)
+        return RecallHit(session, score, exchanges, self.highlighter, *strength)
 
-def _strength(
-    text: FullText, families: dict[str, dict[str, float]], evidence: str
-) -> tuple[float, float]:
-    """Coverage and coincidence. Words that any coding request has are evidence of nothing."""
-    present = set(spellings.tokens(searchable(evidence)))
-    turns = text.turns.num_docs
-    asked = held = 0.0
-    matched = 0
-    for word, family in families.items():
-        if word not in EVERYDAY_WORDS:
-            count = sum(text.turns.doc_freq("text", form) for form in family)
-            surprise = math.log((turns + _TURNS_IMAGINED) / (min(count, turns) + 1))
-            asked += surprise
-            if word in present or not present.isdisjoint(family):
-                held, matched = held + surprise, matched + 1
-    if matched < 2:
-        return 0, 1
-    return held / asked, (turns + _TURNS_IMAGINED) * math.exp(-held)
+    def _is_unknown(self, name: str) -> bool:
+        return any(word in self._terms and self._terms[word].forgiven for word in tokens(name))
 
+    def _exchange(self, session: Session, passage: Passage) -> Exchange:
+        opening = passage
+        if passage.kind is PassageKind.SUMMARY:
+            return Exchange(passage.turn, "", "", passage.text, passage.place)
+        if passage.kind is not PassageKind.OPENING:
+            opening = self._index.opening(session.key, passage.turn) or passage
+        prompt, answer = (*opening.parts, "")[:2]
+        if passage.kind is PassageKind.PROMPT:
+            return Exchange(passage.turn, passage.text, answer)
+        if passage.kind is PassageKind.ANSWER:
+            return Exchange(passage.turn, prompt, passage.text)
+        rest = passage.text if passage.place else ""
+        return Exchange(passage.turn, prompt, answer, rest, passage.place)
 
-def _family(text: FullText, word: str) -> dict[str, float]:
-    forms = spellings.forms(text.turns, "text", word)
-    return forms or dict.fromkeys(
-        spellings.corrections(text.turns, word) if len(word) > 5 else (), 0.5
-    )
+    def _strength(self, evidence: str) -> tuple[float, float]:
+        """Coverage and coincidence. Words that any coding request has are evidence of nothing."""
+        present = set(tokens(f"{evidence}\n{parts_of_names(evidence)}"))
+        passages = self._index.size + _PASSAGES_IMAGINED
+        telling = [term for word, term in self._terms.items() if word not in EVERYDAY_WORDS]
+        held = [term for term in telling if not present.isdisjoint(term.spellings)]
+        if len(held) < 2:
+            return 0, 1
 
+        def surprise(terms: Sequence[TermQuery]) -> float:
+            counts = (min(term.frequency, self._index.size) + 1 for term in terms)
+            return sum(math.log(passages / count) for count in counts)
 
-def _session_query(
-    text: FullText, question: str, words: list[str], families: list[dict[str, float]]
-) -> Query:
-    schema, queries = session_schema(), []
-    for word, family in zip(words, families, strict=True):
-        queries.append(
-            _any_form(schema, "text", spellings.forms(text.sessions, "text", word) or family)
-        )
-        in_title = _any_form(schema, "about", spellings.forms(text.sessions, "about", word))
-        queries.append(Query.boost_query(in_title, _ABOUT))
-    # Words that stand together in the question count for more where they do so in the session.
-    for pair in dict.fromkeys(pairwise(spellings.tokens(question)[: 2 * _MAX_WORDS])):
-        if STOP_WORDS.isdisjoint(pair):
-            weight = 1.0 if is_unspaced(pair[0]) else _NEIGHBOURS
-            queries.append(Query.boost_query(Query.phrase_query(schema, "text", [*pair]), weight))
-    return any_of(queries)
-
-
-def _best_turns(
-    text: FullText, families: list[dict[str, float]], keys: list[int]
-) -> dict[int, float]:
-    schema = turn_schema()
-    candidates = Query.const_score_query(Query.term_set_query(schema, "key", keys), 0)
-    has_words = any_of(_any_form(schema, "text", family) for family in families)
-    query = Query.boolean_query([(Occur.Must, candidates), (Occur.Must, has_words)])
-    return top_scores(text.turns, query, 10 * _CANDIDATES)
-
-
-def _any_form(schema: tantivy.Schema, field: str, forms: dict[str, float]) -> Query:
-    terms = weighted_terms(schema, field, forms)
-    return Query.disjunction_max_query(terms, _OTHER_FORMS) if terms else Query.empty_query()
+        return surprise(held) / surprise(telling), passages * math.exp(-surprise(held))

@@ -10,12 +10,16 @@ from msgspec import Struct
 from ..index.folder import TextIndexError
 from ..library.library import Library, View
 from ..library.loader import LibraryLoader
-from ..library.ordering import Order, in_order
+from ..library.ordering import Order
 from ..model.builtin_views import BuiltinView
+from ..model.passage import PassageKind
 from ..model.session import Session
 from ..text.highlight import Highlighter
-from .finder import Finder, Matches, joined
+from .finder import Finder
+from .matches import joined
 from .query import Query
+from .search import Search, offered_by
+from .titles import abbreviated
 
 if TYPE_CHECKING:
     from .recall import RecallHit
@@ -31,38 +35,6 @@ class Results(Struct, frozen=True):
     highlighter: Highlighter
 
 
-class Search:
-    """One query over some sessions. Titles answer at once, and content a moment later."""
-
-    def __init__(
-        self, finder: Finder, library: Library, offered: Sequence[Session], query: Query
-    ) -> None:
-        self._finder, self._library = finder, library
-        self.query = query
-        self.offered = len(offered)
-        """How many sessions there were to choose from."""
-        self._among = finder.narrow(library, offered, query)
-        self._title_matches: Matches | None = None
-
-    def title_matches(self) -> Matches:
-        """With no words in the query, these are all its matches."""
-        if self._title_matches is None:
-            self._title_matches = self._finder.by_title(self._library, self._among, self.query)
-        return self._title_matches
-
-    def content_matches(self) -> Matches:
-        return self._finder.by_content(self._library, self._among, self.query)
-
-    def all_matches(self, keep_guesses: bool = True) -> Matches:
-        if not self.query.terms:
-            return self.title_matches()
-        return joined(self.title_matches(), self.content_matches(), keep_guesses)
-
-    def snippets(self, sessions: Sequence[Session], matches: Matches) -> dict[str, str]:
-        """By session id, the text that shows why each matched."""
-        return self._finder.snippets(sessions, matches)
-
-
 class SearchService:
     def __init__(
         self, finder: Finder, libraries: LibraryLoader, rebuild_index: Callable[[], object] | None
@@ -75,11 +47,7 @@ class SearchService:
 
     def begin(self, library: Library, view: View, text: str, order: Order = "recent") -> Search:
         """The search that the app's box stands for. Words rank it; without any, the order does."""
-        query = self._finder.parse(text)
-        offered = _offered_by(library, view, query)
-        if not query.terms:
-            offered = in_order(offered, order)
-        return Search(self._finder, library, offered, query)
+        return Search(self._finder, library, view, text, order)
 
     def select(
         self,
@@ -103,8 +71,13 @@ class SearchService:
         offered = _offered(library, query, workspace, everything, with_missing)
 
         def run() -> Sequence[Session]:
+            among = self._finder.narrow(library, offered, query)
+            if not query.terms:
+                return among
+            titles = self._finder.by_title(library, among, query)
+            content = self._finder.by_content(library, among, query)
             # Without ranking, a guess at a typo could not be told from a real match.
-            matches = Search(self._finder, library, offered, query).all_matches(keep_guesses=False)
+            matches = joined(titles, content, keep_guesses=False)
             found = {session.id for session in matches.sessions}
             return [session for session in offered if session.id in found]
 
@@ -116,13 +89,23 @@ class SearchService:
     def search(self, text: str, workspace: str | None, limit: int) -> Results:
         def run() -> Results:
             library, query = self._libraries.current(), self._finder.parse(text)
-            search = Search(self._finder, library, _offered(library, query, workspace), query)
-            matches = search.content_matches()
+            among = self._finder.narrow(library, _offered(library, query, workspace), query)
+            matches = self._finder.by_content(library, among, query)
+            if query.terms and not matches.exist:
+                matches = abbreviated(library, self._finder.ranking(among), query)
             shown = matches.sessions[:limit]
-            snippets = search.snippets(shown, matches)
+            snippets = self._finder.snippets(shown, matches)
             return Results(shown, snippets, len(matches.sessions), matches.highlighter)
 
         return self._with_index(run)
+
+    def closest(self, text: str, workspace: str | None, limit: int) -> Sequence[Session]:
+        """What the app's box would list first, for a query that `search` finds nothing for."""
+        library = self._libraries.current()
+        view = BuiltinView.ALL if workspace is None else library.workspace(workspace)
+        return self._with_index(
+            lambda: self.begin(library, view, text).all_matches().sessions[:limit]
+        )
 
     def recall(
         self, question: str, workspace: str | None, limit: int, rerank: bool = False
@@ -148,15 +131,22 @@ class SearchService:
     ) -> tuple[list[RecallHit], int]:
         """The best of these sessions for a question, and how many had any of its words."""
         from . import rerank as second_look
-        from .recall import recall
+        from .relevance import with_hints
 
         wanted = max(limit, second_look.RERANKED) if rerank else limit
 
         def run() -> tuple[list[RecallHit], int]:
-            with self._finder.full_text() as text:
-                if text is None:
+            with self._finder.content() as content:
+                if content is None:
                     return [], 0
-                return recall(text, among, question, wanted, library.labelled, preference)
+                recall = content.recall(
+                    library, question, self._finder.understand(library, question)
+                )
+                ranking = self._finder.ranking(among)
+                scores = with_hints(recall.scores(ranking), ranking, preference)
+                best = ranking.order_keys(scores)[:wanted]
+                hits = [recall.hit(session, scores[session.key]) for session in best]
+                return hits, recall.total(ranking, scores)
 
         found, total = self._with_index(run)
         return (second_look.rerank(question, found) if rerank else found)[:limit], total
@@ -165,12 +155,12 @@ class SearchService:
         """The keys of the sessions that have the text of this path among their files."""
         return self._finder.keys_touching(path)
 
-    def turn_scores(self, field: str, text: str, share: float) -> dict[int, float]:
-        """By key, the sessions with a turn that has this share of the words in a field."""
+    def passage_scores(self, kind: PassageKind, text: str, share: float) -> dict[int, float]:
+        """By key, the sessions with a passage of one kind that has this share of the words."""
 
         def run() -> dict[int, float]:
-            with self._finder.full_text() as index:
-                return index.turn_scores(field, text, share) if index else {}
+            with self._finder.content() as content:
+                return content.passage_scores(kind, text, share) if content else {}
 
         return self._with_index(run)
 
@@ -185,13 +175,6 @@ class SearchService:
             return run()
 
 
-def _offered_by(library: Library, view: View, query: Query) -> Sequence[Session]:
-    """All leaves out missing sessions, unless the query asks for them."""
-    if view is BuiltinView.ALL and query.asks_for_missing:
-        return library.listed(BuiltinView.MISSING)
-    return library.listed(view)
-
-
 def _offered(
     library: Library,
     query: Query,
@@ -200,7 +183,7 @@ def _offered(
     with_missing: bool = False,
 ) -> Sequence[Session]:
     if workspace is None:
-        return library.sessions if everything else _offered_by(library, BuiltinView.ALL, query)
+        return library.sessions if everything else offered_by(library, BuiltinView.ALL, query)
     members = library.listed(library.with_workspaces().workspace(workspace))
     if with_missing or query.asks_for_missing:
         return members

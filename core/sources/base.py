@@ -222,6 +222,14 @@ class Source(ABC):
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
         """Parse one copy, salvaging what it can. May raise OSError or sqlite3.Error."""
 
+    def last_turn_start(self, log: StoredSession) -> int:
+        """The offset in a log at which its last turn begins, or 0 if that cannot be told."""
+        return 0
+
+    def read_tail(self, log: StoredSession, start: int, detail: Detail) -> Transcript | None:
+        """The turns from such an offset on. None if they cannot be read without the rest."""
+        return None
+
     def clipboard_text(self, session: Session) -> ClipboardText | None:
         """What `c` copies, if not the resume command."""
         return None

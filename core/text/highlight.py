@@ -9,14 +9,14 @@ from functools import lru_cache
 from msgspec import Struct
 
 from .cleaning import fold
-from .words import is_unspaced, split_humps
+from .words import LANGUAGES, is_unspaced, split_humps
 
 Span = tuple[int, int]
 
 
 class Highlighter(Struct, frozen=True):
     words: frozenset[str] = frozenset()
-    """Folded. Each matches at the start of a word, or of a part of one.
+    """The words, folded. Each matches at the start of a word, or of a part of one.
 
     A space in one stands for any punctuation, or none.
     """
@@ -48,12 +48,16 @@ class Highlighter(Struct, frozen=True):
 @lru_cache(maxsize=16)
 def _pattern(words: frozenset[str]) -> re.Pattern[str]:
     def pattern(phrase: str) -> str:
-        spelled = r"[\W_]{0,20}+".join(map(re.escape, phrase.split(" ")))
+        spelled = r"[\W_]{0,20}+".join(map(_word_pattern, phrase.split(" ")))
         # Among other words, "a" or "to" would mark the start of half the text.
         is_whole = len(words) > 1 and len(phrase) <= 2 and phrase.isascii()
         return rf"{spelled}(?![^\W_])" if is_whole else spelled
 
     return re.compile("|".join(map(pattern, sorted(words, key=len, reverse=True))))
+
+
+def _word_pattern(word: str) -> str:
+    return f"(?:{word}|{re.escape(LANGUAGES[word])})" if word in LANGUAGES else re.escape(word)
 
 
 def _fold_with_origins(text: str) -> tuple[str, list[int]]:
@@ -71,5 +75,7 @@ _fold_character = lru_cache(maxsize=4096)(fold)
 def _starts_word(text: str, position: int) -> bool:
     before = text[position - 1] if position else " "
     if not (before.isalnum() or unicodedata.combining(before)) or is_unspaced(before):
+        return True
+    if before.isalpha() and text[position].isdigit():
         return True
     return split_humps(text[position - 1 : position + 3])[1:2] == " "

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from .cleaning import one_line
 from .highlight import Highlighter
@@ -33,9 +32,3 @@ def excerpt(text: str, highlighter: Highlighter, length: int, lead: int = 30) ->
         end = max(text.rfind(" ", start, end), end - 20)
     before, after = "…" if start else "", "…" if end < len(text) else ""
     return before + text[start:end] + after
-
-
-def best_excerpt(texts: Iterable[str], highlighter: Highlighter, length: int) -> str:
-    """From the first of the texts that shows the most of the words."""
-    excerpts = (excerpt(text, highlighter, length) for text in texts)
-    return max(excerpts, key=highlighter.variety, default="")

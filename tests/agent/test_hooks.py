@@ -80,7 +80,7 @@ def test_it_never_fails(world, history, payload):
 
 def test_it_never_indexes(world, history):
     payload = {"sessionId": "a", "prompt": PROMPT}
-    for path in world.cache.glob("text-*/*/meta.json"):
+    for path in world.cache.glob("text-*/meta.json"):
         put(path, "rubbish")
     assert hook(world, "prompt", payload) is None
     put(world.cache / "catalog.db", b"rubbish" * 999)

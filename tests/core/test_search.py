@@ -21,7 +21,7 @@ def history(world):
     more = (
         exchange("The workers kept retrying", "Call getUserName, or max_retry_count in JavaScript.")
         + lines(event("assistant.message", content="", reasoningText="Perhaps a deadlock"))
-        + ran("kubectl rollout undo", 1, "unindexedoutput")
+        + ran("kubectl rollout undo", 1, "failedoutput")
         + edited("/src/api/auth/refresh.py")
         + exchange("It says: error TS2345: Argument of type 'null'", "See https://x.example/a?b=1")
         + exchange("Crème brûlée à Łódź", "決済エラーが発生しました。데이터베이스를 확인")
@@ -39,7 +39,7 @@ def history(world):
 @pytest.mark.parametrize(
     "query",
     [
-        *"deadlock kubectl quince medlar".split(),  # Thinking, commands, checkpoints.
+        *"deadlock kubectl failedoutput quince medlar".split(),  # Thinking, commands, checkpoints.
         *"deadl retryi dedlock deadlcok kubctl retries retried".split(),
         *"getUserName getusername UserName retry_count maxRetryCount javascript".split(),
         *"auth/refresh.py refresh.py src/api/auth/ref TS2345 ts23".split(),
@@ -58,9 +58,7 @@ def test_what_finds_a_session(world, history, command, query):
     assert found(world, query, command=command) == ["Target"]
 
 
-@pytest.mark.parametrize(
-    "query", ["TS2346", "エー", '"kept workers"', "unindexedoutput", "deadlock zebra", "((("]
-)
+@pytest.mark.parametrize("query", ["TS2346", "エー", '"kept workers"', "deadlock zebra", "((("])
 def test_what_finds_nothing(world, history, query):
     assert found(world, query) == found(world, query, command="list") == []
 

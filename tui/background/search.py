@@ -13,7 +13,8 @@ from textual.widget import Widget
 from ...core.errors import HangarError
 from ...core.library.library import Library, View
 from ...core.model.session import Session
-from ...core.search.service import Search, SearchService
+from ...core.search.search import Search
+from ...core.search.service import SearchService
 from ..notices import Notices
 from ..state import AppState, Listing, ListRequest
 from .latest_job import LatestJob, drawn

@@ -134,7 +134,7 @@ class SessionPane(RowList[Session]):
         ]
 
     def _ask_for_snippets(self) -> None:
-        if self.listing.matches.weights and self.rows_without_snippets():
+        if self.listing.matches.clause and self.rows_without_snippets():
             self.post_message(self.SnippetsNeeded())
 
     def _column(self, segments: list[Segment], width: int, palette: Palette) -> list[Segment]:

@@ -28,7 +28,7 @@ from ..base import (
     server_entry,
 )
 from ..parsing.titles import real_title
-from . import store
+from . import store, tail
 from .earliest import session_id_of
 from .events import read_earliest_file, read_events
 from .folder import SessionFolder
@@ -78,6 +78,13 @@ class CopilotCli(Source):
             return read_earliest_file(copy.path, detail)
         folder = SessionFolder(os.path.dirname(copy.path)) if copy.kind is StoredKind.LOG else None
         return read_events(copy.path, detail, copy.id, folder)
+
+    def last_turn_start(self, log: StoredSession) -> int:
+        return tail.last_turn_start(log.path) if log.kind is StoredKind.LOG else 0
+
+    def read_tail(self, log: StoredSession, start: int, detail: Detail) -> Transcript | None:
+        folder = SessionFolder(os.path.dirname(log.path))
+        return tail.read_tail(log.path, start, detail, log.id, folder)
 
     def annotate(
         self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases

@@ -61,6 +61,13 @@ class LineReader(Generic[Record]):
             else:
                 yield from self.read_stream(file, damage)
 
+    def decode(self, line: bytes) -> Record | None:
+        """The record on one line, unless that is damaged."""
+        try:
+            return self._decoder.decode(line)
+        except _UNDECODABLE:
+            return None
+
     def convert(self, value: Any) -> Record | None:
         """A record from JSON that is already parsed, if it is one."""
         try:

@@ -1,0 +1,102 @@
+"""Counts, ranks and fetches passages, as of one commit of the index."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Collection
+from pathlib import Path
+
+import tantivy
+from msgspec import Struct
+
+from ..model.passage import Passage, PassageKind
+from . import clauses
+from .clauses import Clause
+from .folder import IndexFolder
+from .schema import GRADES, SAID, open_index
+
+# tantivy refuses to count more than 65,000 different values at once.
+_SLOTS_COUNTED_AT_ONCE = 60_000
+
+
+class Hit(Struct, gc=False):
+    score: float
+    key: int
+    grade: int
+    address: tantivy.DocAddress
+
+
+class PassageIndex:
+    def __init__(self, searcher: tantivy.Searcher) -> None:
+        self._searcher = searcher
+        self.size = searcher.num_docs
+        """How many passages it holds."""
+
+    def frequency(self, word: str, field: str = "text") -> int:
+        """How many passages have a word."""
+        return self._searcher.doc_freq(field, word)
+
+    def words_beginning(self, prefix: str, limit: int) -> dict[str, int]:
+        """The commonest words with this beginning, each with its frequency."""
+        return dict(self._searcher.terms_with_prefix("text", prefix, limit=limit))
+
+    def counts(self, clause: Clause) -> dict[int, int]:
+        """How many passages match, by slot."""
+        size = _SLOTS_COUNTED_AT_ONCE
+        counted = {"slots": {"terms": {"field": "slot", "size": size, "segment_size": size}}}
+        buckets = self._searcher.aggregate(clause, counted)["slots"]["buckets"]
+        return {int(bucket["key"]): bucket["doc_count"] for bucket in buckets}
+
+    def keys(self, clause: Clause) -> set[int]:
+        """The sessions that have a matching passage."""
+        return {slot // GRADES for slot in self.counts(clause)}
+
+    def top(self, clause: Clause, count: int) -> list[Hit]:
+        """The best passages, best first."""
+        found = self._searcher.search(clause, count, count=False).hits
+        slots = self._searcher.fast_field_values("slot", [address for _, address in found])
+        return [
+            Hit(score, *divmod(int(slot or 0), GRADES), address)
+            for (score, address), slot in zip(found, slots, strict=True)
+        ]
+
+    def passage(self, hit: Hit) -> Passage:
+        document = self._searcher.doc(hit.address)
+        (turn,) = self._searcher.fast_field_values("turn", [hit.address])
+        (kind,) = self._searcher.fast_field_values("kind", [hit.address])
+        original = document.get_first("original")
+        text = original.decode() if original else document["text"][0]
+        return Passage(int(turn or 0), PassageKind(int(kind or 0)), text)
+
+    def opening(self, key: int, turn: int) -> Passage | None:
+        """The passage with the start of a turn's prompt and answer."""
+        in_turn = [clauses.in_sessions([key], [SAID]), clauses.in_turns(turn, turn)]
+        hits = self.top(clauses.all_of([*in_turn, clauses.of_kind(PassageKind.OPENING)]), 1)
+        return self.passage(hits[0]) if hits else None
+
+    def openings(self, keys: Collection[int]) -> list[tuple[int, Passage]]:
+        """The opening of every turn of these sessions, each with its session's key."""
+        wanted = [clauses.in_sessions(keys, [SAID]), clauses.of_kind(PassageKind.OPENING)]
+        count = sum(self.counts(clauses.all_of(wanted)).values())
+        hits = self.top(clauses.all_of(wanted), count) if count else []
+        return [(hit.key, self.passage(hit)) for hit in hits]
+
+
+class IndexReader:
+    """Opens the index again only when it has had a commit."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._opened: tuple[Path, int] | None = None
+        self._index: PassageIndex | None = None
+
+    def current(self, folder: IndexFolder) -> PassageIndex | None:
+        """None before the first commit."""
+        with self._lock:
+            revision = folder.revision()
+            if (folder.path, revision) != self._opened:
+                self._index = None
+                if revision:
+                    self._index = PassageIndex(open_index(folder.path).searcher())
+                self._opened = (folder.path, revision)
+            return self._index

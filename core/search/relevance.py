@@ -1,0 +1,197 @@
+"""How well each session fits some words, from one index of passages.
+
+A session's score has two halves, each divided by the highest of its kind: BM25 in which a word's
+frequency is the number of the session's passages that hold it, and the score of its best passage.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import pairwise
+
+from ..index import clauses
+from ..index.clauses import Clause
+from ..index.reader import Hit, PassageIndex
+from ..index.schema import ABOUT, GRADES, PRINTED, SAID
+from ..index.spellings import rarity
+from ..model.session import Session
+from ..text.words import is_unspaced
+from .ranking import Ranking
+from .stop_words import STOP_WORDS
+from .terms import TermQuery
+
+_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
+_PRINTED_COUNT, _PRINTED_SCORE = 0.25, 0.7
+_ABOUT = 0.6
+_WHOLE_SESSION = 1.0
+_NEIGHBOURS = 0.25
+_PASSAGES_RANKED = 1000
+_FEW_SESSIONS = 500
+_WORDS_OF_A_QUOTATION = 3
+_PAIRS_COMPARED = 60
+
+# A session in a higher tier comes before any in a lower one, whatever their scores.
+_TIER = 100.0
+_SHORT_PHRASE = 0.5
+_LEAST_SCORE = 0.001
+
+
+def with_all_terms(
+    index: PassageIndex, terms: Sequence[TermQuery]
+) -> tuple[set[int], list[dict[int, int]]]:
+    """The keys of the sessions that have every term, and each term's passages counted by slot."""
+    keys: set[int] | None = None
+    counts: dict[int, dict[int, int]] = {}
+    for place, term in sorted(enumerate(terms), key=lambda pair: pair[1].frequency):
+        is_narrow = keys is not None and len(keys) <= _FEW_SESSIONS
+        clause = (
+            clauses.only_where(term.clause, clauses.in_sessions(keys or ()))
+            if is_narrow
+            else term.clause
+        )
+        counts[place] = _counts(index, term, clause)
+        having = {slot // GRADES for slot in counts[place]}
+        keys = having if keys is None else keys & having
+        if not keys:
+            return set(), []
+    return keys or set(), [counts[place] for place in range(len(terms))]
+
+
+def scores_with_all_terms(
+    index: PassageIndex,
+    terms: Sequence[TermQuery],
+    counts: Sequence[dict[int, int]],
+    keys: Collection[int],
+    wording: Sequence[str],
+    ranking: Ranking,
+) -> dict[int, float]:
+    """Verbatim matches come first, and last those that needed output or a diff to match."""
+    hits = _best_passages(index, passage_clause(terms, wording), keys)
+    scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits))
+    for counted in counts:
+        for slot in counted:
+            key, grade = divmod(slot, GRADES)
+            is_only_printed = grade == PRINTED and slot - PRINTED + SAID not in counted
+            if (
+                is_only_printed
+                and slot - PRINTED + ABOUT not in counted
+                and scores.get(key, -1) >= 0
+            ):
+                scores[key] -= _TIER
+    if len(terms) > 1:
+        _favour_verbatim(index, wording, scores)
+    return scores
+
+
+def scores_with_any_term(
+    index: PassageIndex, terms: Sequence[TermQuery], wording: Sequence[str], ranking: Ranking
+) -> dict[int, float]:
+    """The scores of the sessions that have the best passages, or the words in their labels."""
+    hits = _best_passages(index, passage_clause(terms, wording), ranking.by_key)
+    keys = {hit.key for hit in hits}
+    for term in terms:
+        keys.update([key for key in term.labelled if key in ranking.by_key][:_FEW_SESSIONS])
+    within = clauses.in_sessions(keys)
+    counts = [_counts(index, term, clauses.only_where(term.clause, within)) for term in terms]
+    scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits))
+    if len(wording) > 1:
+        _favour_verbatim(index, wording, scores, ranking.by_key)
+    return scores
+
+
+def with_hints(
+    scores: Mapping[int, float], ranking: Ranking, weight: Callable[[Session], float]
+) -> dict[int, float]:
+    """The scores, each multiplied by its session's weight, but left in its tier."""
+    weighted_scores = {}
+    for key, score in scores.items():
+        tier, within = divmod(score, _TIER)
+        weighted_scores[key] = tier * _TIER + (within + _LEAST_SCORE) * weight(ranking.by_key[key])
+    return weighted_scores
+
+
+def passage_clause(terms: Sequence[TermQuery], wording: Sequence[str]) -> Clause:
+    """Ranks passages. Words that stand together in the query count for more where they do so."""
+    parts = [term.clause for term in terms]
+    for pair in list(dict.fromkeys(pairwise(wording)))[:_PAIRS_COMPARED]:
+        if STOP_WORDS.isdisjoint(pair):
+            weight = 1.0 if is_unspaced(pair[0]) else _NEIGHBOURS
+            parts.append(clauses.boosted(clauses.phrase(pair), weight))
+    if len(wording) >= _WORDS_OF_A_QUOTATION:
+        parts.append(clauses.phrase(wording))
+    return clauses.any_of(parts)
+
+
+def weighted(hit: Hit) -> float:
+    """A passage's score, less if it is only output or a diff."""
+    return hit.score * _PRINTED_SCORE if hit.grade == PRINTED else hit.score
+
+
+def _counts(index: PassageIndex, term: TermQuery, clause: Clause) -> dict[int, int]:
+    return index.counts(clause) | {key * GRADES + ABOUT: 1 for key in term.labelled}
+
+
+def _best_passages(index: PassageIndex, clause: Clause, keys: Collection[int]) -> list[Hit]:
+    """The best passages of these sessions. Naming many sessions to the index is slow."""
+    if len(keys) > _FEW_SESSIONS:
+        hits = index.top(clause, _PASSAGES_RANKED)
+        wanted = [hit for hit in hits if hit.key in keys]
+        if 5 * len(wanted) >= len(hits):
+            return wanted
+    return index.top(clauses.only_where(clause, clauses.in_sessions(keys)), _PASSAGES_RANKED)
+
+
+def _best_scores(hits: Sequence[Hit]) -> dict[int, float]:
+    return {hit.key: weighted(hit) for hit in sorted(hits, key=weighted)}
+
+
+def _whole_scores(
+    index: PassageIndex,
+    terms: Sequence[TermQuery],
+    counts: Sequence[dict[int, int]],
+    keys: Collection[int],
+    ranking: Ranking,
+) -> dict[int, float]:
+    by_key, per_passage = ranking.by_key, _SATURATION * _LENGTH_EFFECT / ranking.mean_passages
+    least = _SATURATION * (1 - _LENGTH_EFFECT)
+    weighted_counts = [
+        (rarity(term.frequency, index.size), counted.get)
+        for term, counted in zip(terms, counts, strict=True)
+    ]
+    scores = {}
+    for key in keys:
+        slot, damping, score = key * GRADES, least + per_passage * by_key[key].passages, 0.0
+        for weight, count in weighted_counts:
+            frequency = count(slot + SAID, 0) + _PRINTED_COUNT * count(slot + PRINTED, 0)
+            score += weight * (frequency / (frequency + damping) + _ABOUT * count(slot + ABOUT, 0))
+        scores[key] = score
+    return scores
+
+
+def _blend(whole: dict[int, float], best: dict[int, float]) -> dict[int, float]:
+    top_whole, top_best = (max(each.values(), default=0) or 1 for each in (whole, best))
+    scores = {key: _WHOLE_SESSION * score / top_whole for key, score in whole.items()}
+    for key, score in best.items():
+        scores[key] += score / top_best
+    return scores
+
+
+def _favour_verbatim(
+    index: PassageIndex,
+    wording: Sequence[str],
+    scores: dict[int, float],
+    admitted: Collection[int] = (),
+) -> None:
+    """Two words side by side may be chance, so they only add to a score. More are a quotation."""
+    is_quotation = len(wording) >= _WORDS_OF_A_QUOTATION
+    bonuses: dict[int, float] = {}
+    for slot in index.counts(clauses.phrase(wording)):
+        key, grade = divmod(slot, GRADES)
+        if is_quotation:
+            bonus = 2 * _TIER if grade == PRINTED else 4 * _TIER
+        else:
+            bonus = _SHORT_PHRASE * _PRINTED_COUNT if grade == PRINTED else _SHORT_PHRASE
+        if key in scores or key in admitted:
+            bonuses[key] = max(bonus, bonuses.get(key, 0))
+    for key, bonus in bonuses.items():
+        scores[key] = scores.get(key, 0) + bonus

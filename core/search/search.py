@@ -1,0 +1,162 @@
+"""One search from the app's box: the sequence from typed text to sessions."""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from ..library.library import Library, View
+from ..library.ordering import Order, in_order
+from ..model.builtin_views import BuiltinView
+from ..model.session import Session
+from ..text.highlight import Highlighter
+from .finder import Finder
+from .matches import Matches, joined
+from .query import Query, Term
+from .understanding import Understanding
+
+_FEW_MATCHES = 5
+_CLOSEST_SHOWN = 30
+
+
+def offered_by(library: Library, view: View, query: Query) -> Sequence[Session]:
+    """What a view offers to a query. All leaves out missing sessions, unless it asks for them."""
+    if view is BuiltinView.ALL and query.asks_for_missing:
+        return library.listed(BuiltinView.MISSING)
+    return library.listed(view)
+
+
+class Search:
+    """Titles answer at once, and content a moment later. Its methods may take time."""
+
+    def __init__(
+        self, finder: Finder, library: Library, view: View, text: str, order: Order
+    ) -> None:
+        self._finder, self._library, self._view = finder, library, view
+        self.query = finder.parse(text)
+        offered = offered_by(library, view, self.query)
+        self.offered = len(offered)
+        """How many sessions there were to choose from."""
+        among = finder.narrow(library, offered, self.query)
+        self._among = among if self.query.terms else in_order(among, order)
+        self._title_matches: Matches | None = None
+
+    @property
+    def understood_as(self) -> str:
+        """How a sentence was read, as in "jwt bug · contoso · Tue 22 Dec". Empty for other text."""
+        return str(self._sentence) if self._sentence else ""
+
+    def title_matches(self) -> Matches:
+        """With no words in the query, these are all its matches."""
+        if self._title_matches is None:
+            if self.query.terms and not self._required.terms:
+                self._title_matches = Matches()
+            else:
+                self._title_matches = self._finder.by_title(
+                    self._library, self._among, self._required
+                )
+        return self._title_matches
+
+    def all_matches(self) -> Matches:
+        """The sessions that have all the words and, where those are not enough, the closest."""
+        if not self.query.terms:
+            return self.title_matches()
+        exact = Matches()
+        if self._required.terms:
+            content = self._finder.by_content(
+                self._library, self._among, self._required, self._sentence
+            )
+            # The title matches know nothing of a sentence's hints, or of what was quoted.
+            content_leads = self._sentence or self._is_quotation
+            exact = joined(self.title_matches(), content, content_first=bool(content_leads))
+        is_one_word = len(self.query.wording.split()) == 1 and exact.sessions
+        if self._sentence or (len(exact.sessions) < _FEW_MATCHES and not is_one_word):
+            return self._with_closest(exact)
+        return exact
+
+    def snippets(self, sessions: Sequence[Session], matches: Matches) -> dict[str, str]:
+        """By session id, the text that shows why each matched."""
+        return self._finder.snippets(sessions, matches)
+
+    def counts(self, matches: Matches) -> dict[View, int]:
+        """How many sessions in each view have all the words, given `all_matches` in this one."""
+        found = self._finder.narrow(self._library, self._library.sessions, self.query)
+        if self.query.terms:
+            ids, keys = matches.by_title, matches.by_content
+            found = [each for each in found if each.key in keys or each.id in ids]
+        in_workspaces = Counter(name for session in found for name in session.workspaces)
+        counts: dict[View, int] = {
+            each: in_workspaces[each.name] for each in self._library.workspaces
+        }
+        identities = set(map(id, found))
+        for view in self._library.builtin_views:
+            offered = offered_by(self._library, view, self.query)
+            counts[view] = len(identities.intersection(map(id, offered)))
+        return counts
+
+    def elsewhere(self, matches: Matches, counts: dict[View, int]) -> int:
+        """How many more sessions have all the words outside this view."""
+        here = matches.sessions[: matches.exact]
+        if self._view is BuiltinView.ALL:
+            return 0
+        asks_for_missing = self.query.asks_for_missing
+        also_in_all = sum(1 for each in here if (each.state == "missing") == asks_for_missing)
+        return max(0, counts[BuiltinView.ALL] - also_in_all)
+
+    @cached_property
+    def _understanding(self) -> Understanding:
+        return self._finder.understand(self._library, self.query.wording)
+
+    @cached_property
+    def _is_quotation(self) -> bool:
+        """Whether the text, such as a pasted error, occurs word for word."""
+        if len(self.query.terms) < 3:
+            return False
+        with self._finder.content() as content:
+            return bool(content and content.has_line(self.query.wording))
+
+    @cached_property
+    def _sentence(self) -> Understanding | None:
+        if not self.query.terms or any(term.others for term in self.query.terms):
+            return None
+        understanding = self._understanding
+        says_something = understanding.subject or understanding.places or understanding.period
+        if understanding.is_sentence and says_something and not self._is_quotation:
+            return understanding
+        return None
+
+    @cached_property
+    def _required(self) -> Query:
+        """The query with only the words that a session must have."""
+        if self._sentence is None:
+            return self.query
+        phrases = [term for term in self.query.terms if term.exact]
+        quoted = {word for term in phrases for word in term.text.split()}
+        subject = [word for word in self._sentence.subject if word not in quoted]
+        plain = [Term(text) for text in dict.fromkeys([*subject, *self._sentence.places])]
+        return replace(self.query, terms=(*phrases, *plain), wording=self._sentence.wording)
+
+    def _with_closest(self, exact: Matches) -> Matches:
+        with self._finder.content() as content:
+            if content is None:
+                return exact
+            recall = content.recall(self._library, self.query.wording, self._understanding)
+            ranking = self._finder.ranking(self._among)
+            scores = recall.scores(ranking)
+        for session in exact.sessions:
+            scores.pop(session.key, None)
+        best = heapq.nlargest(_CLOSEST_SHOWN, scores, key=scores.__getitem__)
+        closest = ranking.order_keys({key: scores[key] for key in best})
+        if not closest:
+            return exact
+        return replace(
+            exact,
+            sessions=[*exact.sessions, *closest],
+            highlighter=Highlighter(exact.highlighter.words | recall.highlighter.words),
+            clause=recall.either(exact.clause),
+            closest=len(closest),
+        )
