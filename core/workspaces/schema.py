@@ -66,6 +66,15 @@ MIGRATIONS = (
         PRIMARY KEY (workspace_id, session_id, first_turn_hash)
     );
     ALTER TABLE removals ADD COLUMN by_prune INTEGER NOT NULL DEFAULT 1;
+    CREATE TABLE pins (session_id TEXT PRIMARY KEY);
+    CREATE TABLE archived_sessions (session_id TEXT PRIMARY KEY);
+    ALTER TABLE workspaces ADD COLUMN archived_at REAL;
+    CREATE TABLE saved_views (name_key TEXT PRIMARY KEY, name TEXT NOT NULL, query TEXT NOT NULL);
+    CREATE TABLE former_homes (path TEXT PRIMARY KEY);
+    CREATE TABLE backup_facts (home TEXT NOT NULL, made_at REAL NOT NULL, checksum TEXT NOT NULL);
+    ALTER TABLE revision ADD COLUMN lineage INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE revision ADD COLUMN privacy_stamp INTEGER NOT NULL DEFAULT 0;
+    UPDATE revision SET lineage = random();
     UPDATE kept_copies SET version = 0
     """,
 )
