@@ -13,6 +13,7 @@ from ..index.clauses import Clause
 from ..index.reader import PassageIndex
 from ..model.passage import Passage, PassageKind
 from ..model.session import Session
+from ..text.cleaning import sanitise
 from ..text.highlight import Highlighter
 from ..text.snippets import excerpt
 from .evidence import best_passages
@@ -91,7 +92,7 @@ class Recall:
             term.labelled = labelled(word) if len(word) > 2 else ()
         # A name that was never written in just this way may have been written in parts.
         unknown = [name for name in understanding.subject if self._is_unknown(name)]
-        for part in key_words(parts_of_names(" ".join(unknown))):
+        for part in key_words(parts_of_names(sanitise(" ".join(unknown)))):
             self._terms.setdefault(part, interpret_whole_word(index, part))
         terms = self._terms.values()
         self.clause = passage_clause(list(terms), self._wording)

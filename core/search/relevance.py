@@ -25,6 +25,7 @@ _PRINTED_COUNT, _PRINTED_SCORE = 0.25, 0.7
 _ABOUT = 0.6
 _WHOLE_SESSION = 1.0
 _NEIGHBOURS = 0.25
+_ONLY_BEGUN = 0.5
 _PASSAGES_RANKED = 1000
 _FEW_SESSIONS = 500
 _WORDS_OF_A_QUOTATION = 3
@@ -68,16 +69,13 @@ def scores_with_all_terms(
     """Verbatim matches come first, and last those that needed output or a diff to match."""
     hits = _best_passages(index, passage_clause(terms, wording), keys)
     scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits))
-    for counted in counts:
-        for slot in counted:
-            key, grade = divmod(slot, GRADES)
-            is_only_printed = grade == PRINTED and slot - PRINTED + SAID not in counted
-            if (
-                is_only_printed
-                and slot - PRINTED + ABOUT not in counted
-                and scores.get(key, -1) >= 0
-            ):
-                scores[key] -= _TIER
+    for term in terms:
+        if term.whole and len(keys) <= _FEW_SESSIONS:
+            having = index.keys(clauses.only_where(term.whole, clauses.in_sessions(keys)))
+            for key in scores.keys() - having.union(term.labelled):
+                scores[key] *= _ONLY_BEGUN
+    for key in scores.keys() & set().union(*map(_keys_only_printed, counts)):
+        scores[key] -= _TIER
     if len(terms) > 1:
         _favour_verbatim(index, wording, scores)
     return scores
@@ -125,6 +123,12 @@ def passage_clause(terms: Sequence[TermQuery], wording: Sequence[str]) -> Clause
 def weighted(hit: Hit) -> float:
     """A passage's score, less if it is only output or a diff."""
     return hit.score * _PRINTED_SCORE if hit.grade == PRINTED else hit.score
+
+
+def _keys_only_printed(counted: dict[int, int]) -> set[int]:
+    """The sessions that have a term in output or diffs, and nowhere else."""
+    printed = {slot // GRADES for slot in counted if slot % GRADES == PRINTED}
+    return printed - {slot // GRADES for slot in counted if slot % GRADES != PRINTED}
 
 
 def _counts(index: PassageIndex, term: TermQuery, clause: Clause) -> dict[int, int]:

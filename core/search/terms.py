@@ -31,6 +31,8 @@ class TermQuery(Struct):
     """Whether nothing has it as it was typed."""
     labelled: Collection[int] = ()
     """The keys of the sessions that have it in the user's own title, note or workspace."""
+    whole: Clause | None = None
+    """The word and its forms alone, where `clause` also finds longer words that it begins."""
 
 
 def interpret(index: PassageIndex, term: Term, forgiving: bool, is_label: bool) -> TermQuery:
@@ -74,13 +76,15 @@ def _word(index: PassageIndex, word: str, forgiving: bool, is_known: bool) -> Te
     weights |= {each: 1.0 for each in _shorter_hashes(word) if index.frequency(each)}
     # One letter begins nearly everything, and 42 is not half of 4200 if 42 itself is there.
     may_be_begun = len(word) > 1 and not (word.isdigit() and forms)
-    if may_be_begun:
-        longer = spellings.completions(index, word)
+    longer = spellings.completions(index, word) if may_be_begun else {}
+    if longer:
         weights = {each: share * _COMPLETION for each, share in longer.items()} | weights
     is_unknown = not (weights or is_known or index.frequency(word, "parts"))
     near = spellings.corrections(index, word) if forgiving or is_unknown else []
     query = _spelt(index, word, dict.fromkeys(near, _TYPO) | weights, is_unknown)
     query.spellings = {word, *forms, *near, *_shorter_hashes(word)}
+    if forms and longer.keys() - forms.keys():
+        query.whole = _spelt(index, word, forms, is_unknown).clause
     if may_be_begun:
         begun = [clauses.half_typed([word], field) for field in ("text", "parts")]
         query.clause = clauses.any_of(

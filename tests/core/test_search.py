@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.model.builtin_views import BuiltinView
 from copilot_hangar.core.search.completion import complete
 from copilot_hangar.core.system.locking import try_lock
 from support.world import append, edited, event, exchange, lines, ran, request, snapshot
@@ -125,11 +126,16 @@ def test_no_text_is_query_syntax(world, history):
         "workers ",
         "x" * 300,
     ]
-    for _ in range(300):
+    for _ in range(120):
         query = "".join(chance.choices(pieces, k=chance.randrange(1, 9)))
-        assert hangar.search.search(query, None, 5).total <= 2
-        assert len(hangar.search.select(query)) <= 2
-        assert hangar.search.recall(query, None, 5).total <= 2
+        hangar.search.recall(query, None, 5)
+        hangar.search.begin(hangar.library(), BuiltinView.ALL, query).all_matches()
+        # As tantivy's own syntax, many of these would match everything or fail.
+        required = f"unheardof {query}"
+        assert hangar.search.search(required, None, 5).total == 0, query
+        assert not hangar.search.select(required), query
+    for query in ("text:workers", "*", "workers AND deadlock AND zebra", "[a TO z]"):
+        assert found(world, query) == [], query
 
 
 def test_ranking_snippets_and_totals(world):

@@ -138,6 +138,6 @@ def test_a_file_is_counted_once_from_whichever_folder_it_was_edited(world):
     edit = edited("/src/api/auth.py")
     world.file("W", world.cli(cwd="/src/api", more=edit), world.cli(cwd="/src/web", more=edit))
     shown = world.run("workspace", "show", "W").stdout
-    assert [line.split() for line in shown.splitlines() if "auth.py" in line] == [
+    assert [line.split() for line in shown.splitlines() if "/auth.py" in line] == [
         ["2", "api/auth.py"]
     ]
