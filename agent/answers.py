@@ -33,6 +33,7 @@ def workspaces(access: AgentAccess) -> str:
 
     def row(workspace: Workspace) -> list[str]:
         name = inline(workspace.name) + (" (private)" if workspace.private else "")
+        name += " (archived)" if workspace.archived else ""
         if access.is_closed(workspace):
             return [name, "–", "–"]
         members = access.members(workspace)

@@ -37,6 +37,11 @@ def warn(problems: Sequence[object]) -> None:
         say(f"hangar: and {len(problems) - _WARNINGS_SHOWN:,} more; `hangar doctor` lists them")
 
 
+def say_archived(count: int) -> None:
+    if count:
+        say(f"{count:,} more {'is' if count == 1 else 'are'} archived; is:archived finds those.")
+
+
 def can_ask() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 

@@ -17,7 +17,7 @@ from .context import (
     warn_about_workspaces,
     workspace_option,
 )
-from .output import print_json, say
+from .output import print_json, say, say_archived
 
 # Long enough for another process to add a few sessions. After that, search what is there.
 _WAIT_SECONDS = 3
@@ -63,7 +63,7 @@ def recall(
 def _print(results: Results, as_json: bool) -> None:
     if as_json:
         sessions = [session_json(s) | {"snippet": results.snippets[s.id]} for s in results.sessions]
-        print_json(sessions_document(sessions, results.total))
+        print_json(sessions_document(sessions, results.total, results.archived))
         return
     for session in results.sessions:
         facts = [
@@ -82,6 +82,7 @@ def _print(results: Results, as_json: bool) -> None:
         say("No sessions match.")
     elif len(results.sessions) < results.total:
         say(f"{len(results.sessions):,} of {results.total:,} shown; --limit shows more.")
+    say_archived(results.archived)
 
 
 def _marked(text: str, highlighter: Highlighter) -> str:

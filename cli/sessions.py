@@ -27,14 +27,14 @@ from .context import (
     workspace_option,
 )
 from .conversation import conversation_lines, diff_lines
-from .output import print_json, say, warn
+from .output import print_json, say, say_archived, warn
 from .paging import print_paged
 
 
 @click.command("list", cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @workspace_option
-@click.option("--all", "everything", is_flag=True, help="Add missing and empty sessions.")
+@click.option("--all", "everything", is_flag=True, help="Add archived, missing and empty sessions.")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most N sessions.")
 @click.option("--sort", type=click.Choice(ORDERS), default="recent", help="[default: recent]")
 @json_option
@@ -55,7 +55,8 @@ def list_sessions(
         places = "".join(f"\n  {label}: {path}" for label, path in hangar.usual_places())
         say(f"No history found. Hangar looked in:{places}\nTo look around, run: hangar --demo")
     else:
-        print_listing(in_order(sessions, sort), as_json, limit)
+        archived = 0 if everything else hangar.search.count_archived(" ".join(query), workspace)
+        print_listing(in_order(sessions, sort), as_json, limit, archived)
 
 
 def _turns(context: click.Context, option: click.Parameter, text: str | None) -> TurnRange | None:
@@ -132,10 +133,14 @@ def label(session_id: str, title: str | None, note: str | None) -> None:
     click.echo(hangar.workspaces.label(hangar.library().find(session_id), title, note).summary)
 
 
-def print_listing(sessions: Sequence[Session], as_json: bool, limit: int | None = None) -> None:
+def print_listing(
+    sessions: Sequence[Session], as_json: bool, limit: int | None = None, archived: int = 0
+) -> None:
     shown = sessions[:limit]
     if as_json:
-        print_json(sessions_document([session_json(each) for each in shown], len(sessions)))
+        print_json(
+            sessions_document([session_json(each) for each in shown], len(sessions), archived)
+        )
         return
     if shown:
         from .tables import print_sessions  # Measuring wide characters needs Rich, which is slow.
@@ -145,3 +150,4 @@ def print_listing(sessions: Sequence[Session], as_json: bool, limit: int | None 
         say("No sessions match.")
     elif len(shown) < len(sessions):
         say(f"{len(shown):,} of {len(sessions):,} shown.")
+    say_archived(archived)

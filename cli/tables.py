@@ -65,7 +65,9 @@ def print_sessions(sessions: Sequence[Session]) -> None:
 def _state(session: Session) -> str:
     if session.live:
         return "live"
-    return "" if session.state == "ok" else session.state
+    if session.state != "ok":
+        return session.state
+    return "archived" if session.archived else "pinned" if session.pinned else ""
 
 
 def _fit(text: str, width: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable
 
 import click
@@ -11,16 +12,19 @@ from ..core.hangar import Hangar
 from ..core.library.kept_sync import OnlyCopyError
 from ..core.library.suggestions import suggest
 from ..core.resume.resumer import REOPENED
+from ..core.search.query import Query, parse_query
 from ..core.system.globs import anchored
 from ..core.text.cleaning import counted
 from ..core.text.times import local_time
 from ..core.views.json import workspaces_document
 from ..core.workspaces.changes import Change
+from ..core.workspaces.lookup import NameTakenError
 from ..core.workspaces.rules import RULE_KINDS, Rule
 from ..core.workspaces.workspaces import Workspaces
-from .completion import ids_argument, name_argument
+from .completion import complete_ids, complete_names, ids_argument, name_argument
 from .context import json_option, no_refresh_option, refreshed_hangar
-from .output import can_ask, print_json, say, warn
+from .marks import named_sessions
+from .output import can_ask, print_json, say, say_archived, warn
 from .sessions import print_listing
 
 yes_option = click.option(
@@ -34,17 +38,19 @@ def workspace() -> None:
 
 
 @workspace.command("list")
+@click.option("--all", "everything", is_flag=True, help="Add the archived ones.")
 @json_option
 @no_refresh_option
-def list_workspaces(as_json: bool) -> None:
+def list_workspaces(everything: bool, as_json: bool) -> None:
     """List the workspaces."""
     hangar = refreshed_hangar()
     library = hangar.library().with_workspaces()
+    shown = library.workspaces if everything else library.active_workspaces
     if as_json:
-        print_json(workspaces_document(library))
+        print_json(workspaces_document(library, shown))
     elif not library.workspaces:
         say("No workspaces yet. Create one with: hangar workspace create NAME")
-    else:
+    elif shown:
         from .tables import print_table
 
         rows = [
@@ -54,9 +60,11 @@ def list_workspaces(as_json: bool) -> None:
                 local_time(library.last_activity(each)),
                 ", ".join(each.options),
             )
-            for each in library.workspaces
+            for each in shown
         ]
         print_table(("NAME", "SESSIONS", "UPDATED", "OPTIONS"), rows, flexible=["NAME"])
+    if hidden := len(library.workspaces) - len(shown):
+        say(f"{counted(hidden, 'archived workspace')} not shown; --all adds those.")
 
 
 @workspace.command()
@@ -73,7 +81,28 @@ def create(name: str) -> None:
 @no_refresh_option
 def rename(name: str, new_name: str) -> None:
     """Rename a workspace."""
-    click.echo(refreshed_hangar().workspaces.rename(name, new_name).summary)
+    hangar = refreshed_hangar()
+    try:
+        click.echo(hangar.workspaces.rename(name, new_name).summary)
+    except NameTakenError as error:
+        if not can_ask():
+            command = shlex.join(["hangar", "workspace", "merge", name, error.name])
+            raise HangarError(f"{error} To merge the two, run: {command}") from error
+        click.confirm(f'{error} Merge "{name}" into it?', err=True, abort=True)
+        _merge(hangar, name, error.name)
+
+
+@workspace.command()
+@name_argument
+@click.argument("into", shell_complete=complete_names)
+@no_refresh_option
+def merge(name: str, into: str) -> None:
+    """Move a workspace's sessions, rules and kept copies to another, and delete it."""
+    _merge(refreshed_hangar(), name, into)
+
+
+def _merge(hangar: Hangar, name: str, into: str) -> None:
+    click.echo(hangar.workspaces.merge(name, into, hangar.library().by_id).summary)
 
 
 @workspace.command()
@@ -111,7 +140,7 @@ def show(name: str, as_json: bool) -> None:
 
         view = hangar.library().workspace(name)
         print_overview(view.name, hangar.overview(hangar.library(), view))
-    print_listing(sessions, as_json)
+    print_listing(sessions, as_json, archived=hangar.search.count_archived("", name))
 
 
 @workspace.command("open")
@@ -169,13 +198,21 @@ def suggest_workspaces(accept: bool) -> None:
 
 @workspace.command()
 @name_argument
-@ids_argument
+@click.argument("ids", metavar="[ID... | -]", nargs=-1, shell_complete=complete_ids)
+@click.option("--query", "-q", metavar="Q", help="Every session that `hangar list Q` gives.")
+@click.option("--create", is_flag=True, help="Create the workspace if there is none.")
 @no_refresh_option
-def assign(name: str, ids: tuple[str, ...]) -> None:
-    """Put sessions in a workspace."""
-    hangar = refreshed_hangar()
-    sessions = list(map(hangar.library().find, ids))
-    click.echo(hangar.workspaces.assign(name, sessions).summary)
+def assign(name: str, ids: tuple[str, ...], query: str | None, create: bool) -> None:
+    """Put sessions in a workspace. With -, their ids are read from standard input."""
+    if bool(ids) == (query is not None):
+        raise click.UsageError("Give either ids, - or --query.")
+    if query is not None and parse_query(query) == Query():  # Most likely an unset variable.
+        raise click.UsageError("The query is empty, and would match every session.")
+    hangar, sessions = named_sessions(ids)
+    if query is not None:
+        sessions = list(hangar.search.select(query))
+        say_archived(hangar.search.count_archived(query, None))
+    click.echo(hangar.workspaces.assign(name, sessions, create).summary)
 
 
 @workspace.command()
@@ -185,8 +222,7 @@ def assign(name: str, ids: tuple[str, ...]) -> None:
 @no_refresh_option
 def unassign(name: str, ids: tuple[str, ...], yes: bool) -> None:
     """Take sessions out of a workspace."""
-    hangar = refreshed_hangar()
-    sessions = list(map(hangar.library().find, ids))
+    hangar, sessions = named_sessions(ids)
     change_with_consent(hangar, lambda workspaces: workspaces.unassign(name, sessions), yes)
 
 

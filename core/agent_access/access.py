@@ -68,7 +68,7 @@ class AgentAccess:
     @cached_property
     def past(self) -> list[Session]:
         """The other sessions whose text the caller may have, newest first."""
-        listed = self._visible(self._library.listed(BuiltinView.ALL))
+        listed = self._visible(self._library.members(BuiltinView.ALL))
         return [each for each in listed if each.id != self._caller.session_id]
 
     def is_closed(self, workspace: Workspace) -> bool:

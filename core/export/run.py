@@ -99,7 +99,9 @@ class ExportRun:
     def _version_of(self, session: Session) -> str:
         options = (self._target.redacted, self._target.full)
         inputs = (LAYOUT_VERSION, READERS_VERSION, options, session.version)
-        return _digest(msgspec.json.encode([inputs, session_json(session)]))
+        return _digest(
+            msgspec.json.encode([inputs, session_json(_without_personal_marks(session))])
+        )
 
     def _is_due(self, session: Session) -> bool:
         before = self._record.sessions.get(session.id)
@@ -109,10 +111,9 @@ class ExportRun:
 
     def _render(self, listed: Session) -> None:
         """Write a session's own file, and put its parts of the combined files aside."""
-        # A note is the user's remark to themselves, and an export may be handed over.
         full = self._target.full
         session, transcript = self._reader.read(
-            replace(listed, note=""), self._target.redacted, FULL if full else BRIEF
+            _without_personal_marks(listed), self._target.redacted, FULL if full else BRIEF
         )
         before = self._record.sessions.get(session.id)
         if not transcript.messages:
@@ -155,7 +156,7 @@ class ExportRun:
         workspace = self._selection.workspace
         if workspace is None:
             return
-        members, others = {session.id for session in self._library.listed(workspace)}, 0
+        members, others = {session.id for session in self._library.members(workspace)}, 0
         for session_id, before in list(self._record.sessions.items()):
             if session_id in members:
                 continue
@@ -212,6 +213,11 @@ class ExportRun:
         self._record.combined |= written
         for session_id, before in self._record.sessions.items():
             before.places = places.get(session_id, {})
+
+
+def _without_personal_marks(session: Session) -> Session:
+    """A note, a pin or an archive mark is the user's own affair, and an export may be sent."""
+    return replace(session, note="", pinned=False, archived=False)
 
 
 def _digest(content: bytes) -> str:

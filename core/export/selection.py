@@ -73,7 +73,11 @@ class ExportScope(Struct, frozen=True):
         sessions = [
             session
             for session in search.select_in(
-                library, self.query, only.name if only else None, with_missing=False
+                library,
+                self.query,
+                only.name if only else None,
+                with_missing=False,
+                with_archived=True,
             )
             if outside.isdisjoint(session.workspaces)
             and all(names.intersection(session.workspaces) for names in inside)

@@ -34,6 +34,8 @@ from .states import session_state
 
 View = BuiltinView | Workspace
 
+_SHOWN_IF_FILLED = (BuiltinView.ARCHIVED, BuiltinView.HERE)
+
 
 def view_name(view: View) -> str:
     return view.value if isinstance(view, BuiltinView) else view.name
@@ -79,6 +81,7 @@ class Library:
             if session := self.by_id.get(label.session_id):
                 named = {"name": label.title or session.name, "is_retitled": bool(label.title)}
                 self.by_id[session.id] = replace(session, note=label.note, **named)
+        self._apply_pins_and_archive()
         self.sessions = sorted(self.by_id.values(), key=attrgetter("updated_at"), reverse=True)
         """Every session, newest first, with those that no view lists."""
 
@@ -100,10 +103,26 @@ class Library:
 
     @property
     def builtin_views(self) -> list[BuiltinView]:
-        return [view for view in BuiltinView if view is not BuiltinView.HERE or self.listed(view)]
+        return [view for view in BuiltinView if view not in _SHOWN_IF_FILLED or self.listed(view)]
+
+    @property
+    def active_workspaces(self) -> list[Workspace]:
+        """The workspaces that are not archived."""
+        return [workspace for workspace in self.workspaces if not workspace.archived]
+
+    def members(self, view: View) -> list[Session]:
+        """All of a view's sessions, newest first. Privacy and keeping go by these."""
+        return self._views.get(_key_of(view), [])
 
     def listed(self, view: View) -> list[Session]:
-        return self._views.get(view if isinstance(view, BuiltinView) else view.name, [])
+        """The members that a view shows, which leaves out the archived ones."""
+        return self._listed_views.get(_key_of(view), [])
+
+    def archived_from(self, view: View) -> list[Session]:
+        """The members that a view leaves out."""
+        members, listed = self.members(view), self.listed(view)
+        shown = {session.id for session in listed} if len(listed) < len(members) else None
+        return [] if shown is None else [each for each in members if each.id not in shown]
 
     def live(self) -> list[Session]:
         return [self.by_id[each] for each in self._machine.live if each in self.by_id]
@@ -111,13 +130,13 @@ class Library:
     def to_keep(self) -> list[Session]:
         """The sessions of the workspaces that keep copies."""
         keeping = (workspace for workspace in self.workspaces if workspace.keep)
-        return list({each.id: each for kept in keeping for each in self.listed(kept)}.values())
+        return list({each.id: each for kept in keeping for each in self.members(kept)}.values())
 
     def missing(self, workspace: Workspace | None = None) -> list[Session]:
         """The sessions that a prune would remove."""
         return [
             each
-            for each in self.listed(workspace or BuiltinView.MISSING)
+            for each in self.members(workspace or BuiltinView.MISSING)
             if each.state == "missing"
         ]
 
@@ -147,7 +166,7 @@ class Library:
         raise no_such_workspace(typed, names)
 
     def last_activity(self, workspace: Workspace) -> float:
-        sessions = self.listed(workspace)
+        sessions = self.members(workspace)
         return sessions[0].updated_at if sessions else workspace.created_at
 
     def find(self, id_or_prefix: str) -> Session:
@@ -161,7 +180,7 @@ class Library:
 
     def _labels(self) -> Iterable[tuple[str, list[Session]]]:
         for workspace in self.workspaces:
-            yield workspace.name, self.listed(workspace)
+            yield workspace.name, self.members(workspace)
         for label in self.snapshot.labels:
             if label.session_id in self.by_id:
                 yield f"{label.title}\n{label.note}", [self.by_id[label.session_id]]
@@ -176,6 +195,7 @@ class Library:
             BuiltinView.HERE: [each for each in present if each.folder in nearby] if nearby else [],
             BuiltinView.ALL: present,
             BuiltinView.UNASSIGNED: [each for each in present if not each.workspaces],
+            BuiltinView.ARCHIVED: [each for each in present if each.archived],
             BuiltinView.MISSING: [
                 each
                 for each in self.sessions
@@ -187,6 +207,35 @@ class Library:
             for name in session.workspaces:
                 views.setdefault(name, []).append(session)
         return views
+
+    @cached_property
+    def _listed_views(self) -> dict[BuiltinView | str, list[Session]]:
+        closed = {workspace.name for workspace in self.workspaces if workspace.archived}
+        if not (closed or self.snapshot.archived):
+            return self._views
+        views = {key: [s for s in found if not s.archived] for key, found in self._views.items()}
+        for name in closed & views.keys():  # Whoever opens one wants to see what it holds.
+            views[name] = [s for s in self._views[name] if s.id not in self.snapshot.archived]
+        # Missing shows all that a prune would remove.
+        return views | {
+            key: self._views[key] for key in (BuiltinView.ARCHIVED, BuiltinView.MISSING)
+        }
+
+    def _apply_pins_and_archive(self) -> None:
+        by_id = self.by_id
+        for session_id in self.snapshot.pinned & by_id.keys():
+            by_id[session_id] = replace(by_id[session_id], pinned=True)
+        for session_id in self.snapshot.archived & by_id.keys():
+            by_id[session_id] = replace(by_id[session_id], archived=True)
+        archived_at = {each.name: each.archived_at for each in self.workspaces if each.archived_at}
+        if not archived_at:
+            return
+        for session in list(by_id.values()):
+            # New work that a rule files in an archived workspace must not vanish as it begins.
+            if session.workspaces and all(
+                session.created_at <= archived_at.get(name, -1) for name in session.workspaces
+            ):
+                by_id[session.id] = replace(session, archived=True, is_archived_with_workspace=True)
 
     def _joined(self, session: Session) -> Session:
         """The session with its state and its workspaces."""
@@ -248,6 +297,10 @@ class Library:
             return True
         is_gone = session.state == "missing" and not session.has_text
         return is_gone and (not session.turns or session.id in self.snapshot.dismissed)
+
+
+def _key_of(view: View) -> BuiltinView | str:
+    return view if isinstance(view, BuiltinView) else view.name
 
 
 def was_read_in_full(roots: Mapping[Root, RootStatus], source: str, root: str) -> bool:

@@ -11,6 +11,11 @@ Order = Literal["recent", "created", "title", "length"]
 ORDERS: tuple[Order, ...] = ("recent", "created", "title", "length")
 
 
+def pinned_first(sessions: Sequence[Session]) -> Sequence[Session]:
+    pinned = [session for session in sessions if session.pinned]
+    return pinned + [session for session in sessions if not session.pinned] if pinned else sessions
+
+
 def in_order(newest_first: Sequence[Session], order: Order) -> Sequence[Session]:
     if order == "created":
         return sorted(newest_first, key=lambda session: -session.created_at)

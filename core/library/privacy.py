@@ -65,7 +65,7 @@ def _wanted_marks(library: Library) -> set[PrivateMark]:
         PrivateMark(workspace.id, session.id, session.first_turn_hash)
         for workspace in library.workspaces
         if workspace.private
-        for session in library.listed(workspace)
+        for session in library.members(workspace)
     }
     return members | {mark for mark in library.snapshot.private_marks if not has_left(mark)}
 

@@ -65,8 +65,8 @@ def likeliest_first(library: Library, sessions: Sequence[Session]) -> list[str]:
     places = fold(" ".join([*folders, *repositories]))
     already = set.intersection(*(set(each.workspaces) for each in sessions))
     scores = {}
-    for workspace in library.workspaces:
-        members = library.listed(workspace)
+    for workspace in library.active_workspaces:
+        members = library.members(workspace)
         same_place = sum(m.folder in folders or m.repository in repositories for m in members)
         same_owner = sum(_owner(member) in owners for member in members)
         is_named = fold(workspace.name) in places

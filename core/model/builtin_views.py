@@ -11,4 +11,5 @@ class BuiltinView(Enum):
     ALL = "All"
     UNASSIGNED = "Unassigned"
     MISSING = "Missing"
+    ARCHIVED = "Archived"
     HERE = "This folder"

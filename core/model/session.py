@@ -76,6 +76,10 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     """Whether `name` is the one that the user gave it in Hangar."""
     topic: str = ""
     """For a session that its agent gave no title: a stand-in that comes from no prompt."""
+    pinned: bool = False
+    archived: bool = False
+    is_archived_with_workspace: bool = False
+    """Whether every workspace that it is in has been archived since it began."""
 
     @property
     def title(self) -> str:

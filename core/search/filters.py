@@ -26,6 +26,8 @@ STATES: dict[str, Test] = {
     "kept": lambda session: session.state == "kept",
     "unassigned": lambda session: not session.workspaces,
     "unreachable": lambda session: session.state == "unreachable",
+    "pinned": lambda session: session.pinned,
+    "archived": lambda session: session.archived,
 }
 FIELDS = {"repo": "repository", "branch": "branch", "model": "model", "dir": "folder"}
 _ONE_PER_SESSION = ("source", *FIELDS)

@@ -56,9 +56,12 @@ class Query(Struct, frozen=True):
 
     @property
     def asks_for_missing(self) -> bool:
+        return any("missing".startswith(value.lower()) for value in self.wanted("is"))
+
+    def wanted(self, name: str) -> list[str]:
+        """The values that filters of this name ask for, without those that they rule out."""
         filters = (each for first in self.filters for each in (first, *first.others))
-        wanted = (each.value.lower() for each in filters if each.name == "is" and not each.negated)
-        return any("missing".startswith(value) for value in wanted)
+        return [each.value for each in filters if each.name == name and not each.negated]
 
 
 def parse_query(text: str) -> Query:

@@ -10,7 +10,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ..library.library import Library, View
-from ..library.ordering import Order, in_order
+from ..library.ordering import Order, in_order, pinned_first
 from ..model.builtin_views import BuiltinView
 from ..model.session import Session
 from ..text.highlight import Highlighter
@@ -27,7 +27,15 @@ def offered_by(library: Library, view: View, query: Query) -> Sequence[Session]:
     """What a view offers to a query. All leaves out missing sessions, unless it asks for them."""
     if view is BuiltinView.ALL and query.asks_for_missing:
         return library.listed(BuiltinView.MISSING)
-    return library.listed(view)
+    return library.members(view) if asks_for_archived(library, query) else library.listed(view)
+
+
+def asks_for_archived(library: Library, query: Query) -> bool:
+    """Whether a query has `is:archived`, or names only archived workspaces."""
+    if any("archived".startswith(value.lower()) for value in query.wanted("is")):
+        return True
+    names = [name for value in query.wanted("in") for name in library.workspace_names(value)]
+    return bool(names) and all(library.workspace(name).archived for name in names)
 
 
 class Search:
@@ -39,10 +47,11 @@ class Search:
         self._finder, self._library, self._view = finder, library, view
         self.query = finder.parse(text)
         offered = offered_by(library, view, self.query)
+        self._shows_archived = asks_for_archived(library, self.query)
         self.offered = len(offered)
         """How many sessions there were to choose from."""
         among = finder.narrow(library, offered, self.query)
-        self._among = among if self.query.terms else in_order(among, order)
+        self._among = among if self.query.terms else pinned_first(in_order(among, order))
         self._title_matches: Matches | None = None
 
     @property
@@ -84,11 +93,9 @@ class Search:
 
     def counts(self, matches: Matches) -> dict[View, int]:
         """How many sessions in each view have all the words, given `all_matches` in this one."""
-        found = self._finder.narrow(self._library, self._library.sessions, self.query)
-        if self.query.terms:
-            ids, keys = matches.by_title, matches.by_content
-            found = [each for each in found if each.key in keys or each.id in ids]
-        in_workspaces = Counter(name for session in found for name in session.workspaces)
+        found = self._with_all_words(self._library.sessions, matches)
+        shown = found if self._shows_archived else [each for each in found if not each.archived]
+        in_workspaces = Counter(name for session in shown for name in session.workspaces)
         counts: dict[View, int] = {
             each: in_workspaces[each.name] for each in self._library.workspaces
         }
@@ -98,6 +105,12 @@ class Search:
             counts[view] = len(identities.intersection(map(id, offered)))
         return counts
 
+    def archived(self, matches: Matches) -> int:
+        """How many more of this view's sessions have all the words, but are archived."""
+        if self._shows_archived or self.query.asks_for_missing:
+            return 0
+        return len(self._with_all_words(self._library.archived_from(self._view), matches))
+
     def elsewhere(self, matches: Matches, counts: dict[View, int]) -> int:
         """How many more sessions have all the words outside this view."""
         here = matches.sessions[: matches.exact]
@@ -105,7 +118,16 @@ class Search:
             return 0
         asks_for_missing = self.query.asks_for_missing
         also_in_all = sum(1 for each in here if (each.state == "missing") == asks_for_missing)
+        if not self._shows_archived:
+            also_in_all -= sum(1 for each in here if each.archived and each.state != "missing")
         return max(0, counts[BuiltinView.ALL] - also_in_all)
+
+    def _with_all_words(self, sessions: Sequence[Session], matches: Matches) -> Sequence[Session]:
+        found = self._finder.narrow(self._library, sessions, self.query) if sessions else sessions
+        if not self.query.terms:
+            return found
+        ids, keys = matches.by_title, matches.by_content
+        return [each for each in found if each.key in keys or each.id in ids]
 
     @cached_property
     def _understanding(self) -> Understanding:

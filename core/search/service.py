@@ -18,7 +18,7 @@ from ..text.highlight import Highlighter
 from .finder import Finder
 from .matches import joined
 from .query import Query
-from .search import Search, offered_by
+from .search import Search, asks_for_archived
 from .titles import abbreviated
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ class Results(Struct, frozen=True):
     """By session id."""
     total: int
     highlighter: Highlighter
+    archived: int = 0
+    """How many more sessions match, but are archived."""
 
 
 class SearchService:
@@ -60,6 +62,14 @@ class SearchService:
         query = self.parse(text)
         return self.select_in(self._libraries.current(), query, workspace, everything, with_missing)
 
+    def count_archived(self, text: str, workspace: str | None) -> int:
+        """How many matches `select` leaves out because they are archived."""
+        library, query = self._libraries.current(), self.parse(text)
+        if not (hidden := _archived_ids(library, query, workspace)):
+            return 0
+        found = self.select_in(library, query, workspace, with_archived=True)
+        return sum(session.id in hidden for session in found)
+
     def select_in(
         self,
         library: Library,
@@ -67,8 +77,13 @@ class SearchService:
         workspace: str | None = None,
         everything: bool = False,
         with_missing: bool = True,
+        with_archived: bool = False,
     ) -> Sequence[Session]:
         offered = _offered(library, query, workspace, everything, with_missing)
+        if not (everything or with_archived) and (
+            hidden := _archived_ids(library, query, workspace)
+        ):
+            offered = [session for session in offered if session.id not in hidden]
 
         def run() -> Sequence[Session]:
             among = self._finder.narrow(library, offered, query)
@@ -93,9 +108,11 @@ class SearchService:
             matches = self._finder.by_content(library, among, query)
             if query.terms and not matches.exist:
                 matches = abbreviated(library, self._finder.ranking(among), query)
-            shown = matches.sessions[:limit]
-            snippets = self._finder.snippets(shown, matches)
-            return Results(shown, snippets, len(matches.sessions), matches.highlighter)
+            hidden = _archived_ids(library, query, workspace)
+            found = [session for session in matches.sessions if session.id not in hidden]
+            snippets = self._finder.snippets(found[:limit], matches)
+            archived = len(matches.sessions) - len(found)
+            return Results(found[:limit], snippets, len(found), matches.highlighter, archived)
 
         return self._with_index(run)
 
@@ -175,6 +192,14 @@ class SearchService:
             return run()
 
 
+def _archived_ids(library: Library, query: Query, workspace: str | None) -> set[str]:
+    """The ids of the archived sessions that a command leaves out, unless it asks for them."""
+    if query.asks_for_missing or asks_for_archived(library, query):
+        return set()
+    view = BuiltinView.ALL if workspace is None else library.with_workspaces().workspace(workspace)
+    return {session.id for session in library.archived_from(view)}
+
+
 def _offered(
     library: Library,
     query: Query,
@@ -182,9 +207,11 @@ def _offered(
     everything: bool = False,
     with_missing: bool = False,
 ) -> Sequence[Session]:
+    """The sessions that a command chooses from, with the archived ones."""
     if workspace is None:
-        return library.sessions if everything else offered_by(library, BuiltinView.ALL, query)
-    members = library.listed(library.with_workspaces().workspace(workspace))
+        view = BuiltinView.MISSING if query.asks_for_missing else BuiltinView.ALL
+        return library.sessions if everything else library.members(view)
+    members = library.members(library.with_workspaces().workspace(workspace))
     if with_missing or query.asks_for_missing:
         return members
     return [session for session in members if session.state != "missing"]

@@ -19,6 +19,7 @@ from ..model.transcript import (
     Usage,
 )
 from ..text.times import iso_utc
+from ..workspaces.snapshot import Workspace
 
 Json = dict[str, Any]
 
@@ -27,16 +28,19 @@ VERSION = 1
 _PART_TYPES = {Speech: "text", Thinking: "thinking", Notice: "notice"}
 
 
-def sessions_document(sessions: Sequence[Json], total: int | None = None) -> Json:
+def sessions_document(
+    sessions: Sequence[Json], total: int | None = None, archived: int = 0
+) -> Json:
     return {
         "version": VERSION,
         "sessionCount": len(sessions),
         "total": len(sessions) if total is None else total,
+        **_known(archivedMatches=archived or None),
         "sessions": sessions,
     }
 
 
-def workspaces_document(library: Library) -> Json:
+def workspaces_document(library: Library, shown: Sequence[Workspace]) -> Json:
     workspaces = [
         {
             "name": workspace.name,
@@ -44,7 +48,7 @@ def workspaces_document(library: Library) -> Json:
             "updatedAt": iso_utc(library.last_activity(workspace)),
             **dict.fromkeys(workspace.options, True),
         }
-        for workspace in library.workspaces
+        for workspace in shown
     ]
     return {"version": VERSION, "workspaces": workspaces}
 
@@ -74,6 +78,8 @@ def session_json(
             topic=None if session.name else session.topic,
             checkpoint=session.checkpoint,
             note=session.note,
+            pinned=session.pinned or None,
+            archived=session.archived or None,
             usage=usage_json(session.usage) if session.usage else None,
             commits=list(session.commits),
             pullRequests=list(session.pull_requests),

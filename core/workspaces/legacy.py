@@ -14,8 +14,8 @@ from ..sources.parsing.values import as_text, as_time
 from ..system.sqlite import Database
 from ..text.cleaning import counted, sanitise
 from .database import WorkspaceDatabase
+from .lookup import add_workspace
 from .snapshot import MAX_NAME_LENGTH, name_key, tidy_name
-from .workspaces import add_workspace
 
 
 class _Item(NamedTuple):

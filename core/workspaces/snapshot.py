@@ -24,11 +24,16 @@ class Workspace(Struct, frozen=True):
     created_at: float
     keep: bool
     private: bool
+    archived_at: float | None = None
+
+    @property
+    def archived(self) -> bool:
+        return self.archived_at is not None
 
     @property
     def options(self) -> list[str]:
         """The names of the options that are on."""
-        return [name for name in ("keep", "private") if getattr(self, name)]
+        return [name for name in ("keep", "private", "archived") if getattr(self, name)]
 
 
 class Assignment(Struct, frozen=True, gc=False):
@@ -50,6 +55,11 @@ class Label(Struct, frozen=True):
     session_id: str
     title: str
     note: str
+
+
+class SavedView(Struct, frozen=True):
+    name: str
+    query: str
 
 
 class PrivateMark(NamedTuple):
@@ -75,6 +85,12 @@ class WorkspaceSnapshot(Struct, frozen=True):
     """Those of the removals that were made by pruning."""
     labels: tuple[Label, ...] = ()
     private_marks: frozenset[PrivateMark] = frozenset()
+    pinned: frozenset[str] = frozenset()
+    archived: frozenset[str] = frozenset()
+    """The ids of the sessions that were archived one by one."""
+    saved_views: tuple[SavedView, ...] = ()
+    former_homes: tuple[str, ...] = ()
+    """The home folders of the machines whose backups were merged. In a rule, `~` covers them."""
     error: str = ""
     """Why the database could not be read. Then the snapshot is empty."""
 
@@ -95,12 +111,15 @@ def read_snapshot(database: sqlite3.Connection) -> WorkspaceSnapshot:
     def rows(record: type[Struct], rest: str) -> sqlite3.Cursor:
         return database.execute(f"SELECT {', '.join(record.__struct_fields__)} FROM {rest}")
 
+    def session_ids(table: str) -> frozenset[str]:
+        return frozenset(each for (each,) in database.execute(f"SELECT session_id FROM {table}"))
+
     return WorkspaceSnapshot(
         read_revision(database),
         tuple(Workspace(*row) for row in rows(Workspace, "workspaces ORDER BY name_key")),
         tuple(Assignment(*row) for row in rows(Assignment, "assignments")),
-        frozenset(each for (each,) in database.execute("SELECT session_id FROM dismissals")),
-        frozenset(each for (each,) in database.execute("SELECT session_id FROM kept_copies")),
+        session_ids("dismissals"),
+        session_ids("kept_copies"),
         tuple(Rule(*row) for row in rows(Rule, "rules ORDER BY rowid")),
         frozenset(database.execute("SELECT workspace_id, session_id FROM removals")),
         frozenset(database.execute("SELECT workspace_id, session_id FROM removals WHERE by_prune")),
@@ -108,6 +127,10 @@ def read_snapshot(database: sqlite3.Connection) -> WorkspaceSnapshot:
             Label(id_, redact(title), redact(note)) for id_, title, note in rows(Label, "labels")
         ),
         frozenset(map(PrivateMark._make, database.execute("SELECT * FROM private_marks"))),
+        session_ids("pins"),
+        session_ids("archived_sessions"),
+        tuple(SavedView(*row) for row in rows(SavedView, "saved_views ORDER BY name_key")),
+        tuple(path for (path,) in database.execute("SELECT path FROM former_homes")),
     )
 
 

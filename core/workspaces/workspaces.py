@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ..errors import HangarError, NotFoundError, StorageError
 from ..model.session import Session
 from ..system.globs import checked_glob
 from ..text.cleaning import counted, one_line, sanitise
-from .changes import Change, Editor
+from .changes import Change, DatabaseRow, Editor
 from .database import WorkspaceDatabase
+from .lookup import find_workspace, refuse_reserved_name, refuse_taken_name, remove_workspace
+from .merging import merge_workspace
 from .rules import Rule
-from .snapshot import (
-    checked_name,
-    is_reserved,
-    name_key,
-    no_such_workspace,
-)
+from .saved_views import follow_workspace, save_view
+from .snapshot import checked_name, name_key
+
+_OPTION_WORDING = {"keep": "keeps copies", "private": "is private"}
 
 Guard = Callable[[Editor, Collection[str]], None]
 """Adds to a change before it is committed, or raises to stop it.
@@ -47,26 +46,45 @@ class Workspaces:
 
     def create(self, name: str) -> Change:
         with self._editing() as editor:
-            _refuse_taken_name(editor, name)
-            _, name = _find(editor, name, create=True)
+            refuse_taken_name(editor, name)
+            _, name = find_workspace(editor, name, create=True)
             return _done(editor, f'Created workspace "{name}".')
 
     def rename(self, name: str, new_name: str) -> Change:
         new_name = checked_name(new_name)
         with self._editing() as editor:
-            workspace_id, name = _find(editor, name)
+            workspace_id, name = find_workspace(editor, name)
             if name_key(new_name) != name_key(name):
-                _refuse_taken_name(editor, new_name)
-                _refuse_reserved_name(new_name)
+                refuse_taken_name(editor, new_name)
+                refuse_reserved_name(new_name)
             editor.update("workspaces", workspace_id, name=new_name, name_key=name_key(new_name))
+            follow_workspace(editor, name, new_name)
             return _done(editor, f'Renamed "{name}" to "{new_name}".')
+
+    def merge(self, name: str, into: str, sessions: Mapping[str, Session]) -> Change:
+        """Give one workspace all that another has, and delete that. `sessions` are all, by id."""
+        with self._editing() as editor:
+            merged_id, name = find_workspace(editor, name)
+            into_id, into = find_workspace(editor, into)
+            if merged_id == into_id:
+                raise HangarError(f'"{name}" cannot be merged into itself.')
+            options = merge_workspace(editor, merged_id, into_id, sessions)
+            follow_workspace(editor, name, into)
+            said = " and ".join(_OPTION_WORDING[each] for each in options)
+            return _done(editor, f'Merged "{name}" into "{into}"{said and f", which {said}"}.')
+
+    def set_workspace_archived(self, name: str, archived: bool) -> Change:
+        with self._editing() as editor:
+            workspace_id, name = find_workspace(editor, name)
+            editor.update("workspaces", workspace_id, archived_at=time.time() if archived else None)
+            return _done(editor, f'{"Archived" if archived else "Unarchived"} workspace "{name}".')
 
     def set_options(
         self, name: str, keep: bool | None = None, private: bool | None = None
     ) -> Change:
         """Turn a workspace's options on or off. None leaves one as it is."""
         with self._editing() as editor:
-            workspace_id, name = _find(editor, name)
+            workspace_id, name = find_workspace(editor, name)
             said = []
             if keep is not None:
                 editor.update("workspaces", workspace_id, keep=keep)
@@ -78,16 +96,13 @@ class Workspaces:
 
     def delete(self, name: str) -> Change:
         with self._editing() as editor:
-            workspace_id, name = _find(editor, name)
-            count = editor.remove("assignments", workspace_id=workspace_id)
-            for table in ("rules", "removals", "private_marks"):
-                editor.remove(table, workspace_id=workspace_id)
-            editor.remove("workspaces", id=workspace_id)
+            workspace_id, name = find_workspace(editor, name)
+            count = remove_workspace(editor, workspace_id)
             return _done(editor, f'Deleted workspace "{name}". Its sessions are untouched.', count)
 
     def assign(self, name: str, sessions: Sequence[Session], create: bool = False) -> Change:
         with self._editing() as editor:
-            workspace_id, name = _find(editor, name, create)
+            workspace_id, name = find_workspace(editor, name, create)
             for session in sessions:
                 editor.remove("removals", workspace_id=workspace_id, session_id=session.id)
             count = sum(
@@ -104,11 +119,13 @@ class Workspaces:
                 for session in sessions
             )
             summary = f'Added {counted(count, "session")} to "{name}".'
-            return _done(editor, summary if count else f'Already in "{name}".', count)
+            return _done(
+                editor, summary if count or not sessions else f'Already in "{name}".', count
+            )
 
     def unassign(self, name: str, sessions: Sequence[Session]) -> Change:
         with self._editing() as editor:
-            workspace_id, name = _find(editor, name)
+            workspace_id, name = find_workspace(editor, name)
             count = 0
             for session in sessions:
                 pair = {"workspace_id": workspace_id, "session_id": session.id}
@@ -121,7 +138,7 @@ class Workspaces:
     def forget(self, sessions: Sequence[Session], name: str | None) -> Change:
         """Take sessions out of one workspace, or out of all of them and out of Missing."""
         with self._editing() as editor:
-            only = {} if name is None else {"workspace_id": _find(editor, name)[0]}
+            only = {} if name is None else {"workspace_id": find_workspace(editor, name)[0]}
             for session in sessions:
                 editor.remove("assignments", session_id=session.id, **only)
                 # Either way, no rule may bring it back.
@@ -133,7 +150,7 @@ class Workspaces:
         self, name: str, added: Sequence[Rule] = (), removed: Sequence[Rule] = ()
     ) -> Change:
         with self._editing() as editor:
-            workspace_id, name = _find(editor, name)
+            workspace_id, name = find_workspace(editor, name)
             for rule in removed:
                 if not editor.remove(
                     "rules", workspace_id=workspace_id, kind=rule.kind, glob=rule.glob
@@ -147,7 +164,7 @@ class Workspaces:
         """Create workspaces with rules. One that exists gains the rules."""
         with self._editing() as editor:
             for name, rules in wanted:
-                _add_rules(editor, _find(editor, name, create=True)[0], rules)
+                _add_rules(editor, find_workspace(editor, name, create=True)[0], rules)
             return _done(editor, f"Set up {counted(len(wanted), 'workspace')}, with rules.")
 
     def label(self, session: Session, title: str | None = None, note: str | None = None) -> Change:
@@ -164,6 +181,43 @@ class Workspaces:
             what = "title" if note is None else "note" if title is None else "title and note"
             return _done(editor, f"{'Saved' if title or note else 'Removed'} your {what}.")
 
+    def set_pinned(self, sessions: Sequence[Session], pinned: bool) -> Change:
+        with self._editing() as editor:
+            count = _set_listed(editor, "pins", sessions, pinned)
+            summary = f"{'Pinned' if pinned else 'Unpinned'} {counted(count, 'session')}."
+            unchanged = "Already pinned." if pinned else "Not pinned."
+            return _done(editor, summary if count else unchanged, count)
+
+    def set_archived(self, sessions: Sequence[Session], archived: bool) -> Change:
+        with self._editing() as editor:
+            count = _set_listed(editor, "archived_sessions", sessions, archived)
+            summary = f"{'Archived' if archived else 'Unarchived'} {counted(count, 'session')}."
+            unchanged = "Already archived." if archived else "Not archived."
+            held = [] if archived else [s for s in sessions if s.is_archived_with_workspace]
+            if held:
+                reason = (
+                    f"Still archived with a workspace: {counted(len(held), 'session')}."
+                    f' Unarchive "{held[0].workspaces[0]}" first.'
+                )
+                summary, unchanged = f"{summary} {reason}", reason
+            return _done(editor, summary if count else unchanged, count)
+
+    def save_view(self, name: str, query: str) -> Change:
+        with self._editing() as editor:
+            return _done(editor, f'Saved view "{save_view(editor, name, query)}".')
+
+    def rename_view(self, name: str, new_name: str) -> Change:
+        with self._editing() as editor:
+            view = _remove_view(editor, name)
+            for taken in editor.rows("saved_views", name_key=name_key(new_name)):
+                raise HangarError(f'A view named "{taken["name"]}" already exists.')
+            new_name = save_view(editor, new_name, view["query"])
+            return _done(editor, f'Renamed "{view["name"]}" to "{new_name}".')
+
+    def delete_view(self, name: str) -> Change:
+        with self._editing() as editor:
+            return _done(editor, f'Deleted view "{_remove_view(editor, name)["name"]}".')
+
     def undo(self, change: Change) -> None:
         """Revert one change, leaving alone whatever else has been done since."""
         with self._editing() as editor:
@@ -172,11 +226,11 @@ class Workspaces:
                     editor.remove(table, **editor.primary_key(table, row))
             for table, row_id, values in reversed(change.overwritten):
                 if "name" in values:
-                    _refuse_taken_name(editor, values["name"], by_other_than=row_id)
+                    refuse_taken_name(editor, values["name"], by_other_than=row_id)
                 editor.update(table, row_id, **values)
             for table, row in reversed(change.removed):
                 if table == "workspaces":
-                    _refuse_taken_name(editor, row["name"])
+                    refuse_taken_name(editor, row["name"])
                 if "workspace_id" not in row or editor.rows("workspaces", id=row["workspace_id"]):
                     editor.add(table, **row)
         if change.after_undo:
@@ -227,44 +281,26 @@ class Workspaces:
             editor.change.summary += f" Copies could not be kept yet: {error}"
 
 
-def add_workspace(database: sqlite3.Connection, name: str, created_at: float = 0) -> int:
-    cursor = database.execute(
-        "INSERT INTO workspaces (name, name_key, created_at) VALUES (?, ?, ?)",
-        (checked_name(name), name_key(name), created_at or time.time()),
-    )
-    assert cursor.lastrowid
-    return cursor.lastrowid
-
-
 def _add_rules(editor: Editor, workspace_id: int, rules: Sequence[Rule]) -> None:
     for rule in rules:
         editor.add("rules", workspace_id=workspace_id, kind=rule.kind, glob=checked_glob(rule.glob))
 
 
+def _set_listed(editor: Editor, table: str, sessions: Sequence[Session], is_listed: bool) -> int:
+    """Put sessions in a table of ids, or take them out. Returns how many that changed."""
+    edit = editor.add if is_listed else editor.remove
+    return sum(edit(table, session_id=session.id) for session in sessions)
+
+
+def _remove_view(editor: Editor, name: str) -> DatabaseRow:
+    for view in editor.rows("saved_views", name_key=name_key(name)):
+        editor.remove("saved_views", name_key=view["name_key"])
+        return view
+    raise NotFoundError(f'There is no view named "{name}".')
+
+
 def _is_in_use(editor: Editor, workspace_id: int) -> bool:
     return any(editor.rows(table, workspace_id=workspace_id) for table in ("assignments", "rules"))
-
-
-def _find(editor: Editor, name: str, create: bool = False) -> tuple[int, str]:
-    """The workspace's id, and its name as stored."""
-    for row in editor.rows("workspaces", name_key=name_key(name)):
-        return row["id"], row["name"]
-    if create:
-        _refuse_reserved_name(name)
-        editor.change.added.append(("workspaces", {"id": add_workspace(editor.database, name)}))
-        return _find(editor, name)
-    raise no_such_workspace(name, [row["name"] for row in editor.rows("workspaces")])
-
-
-def _refuse_taken_name(editor: Editor, name: str, by_other_than: int = 0) -> None:
-    for row in editor.rows("workspaces", name_key=name_key(name)):
-        if row["id"] != by_other_than:
-            raise HangarError(f'A workspace named "{row["name"]}" already exists.')
-
-
-def _refuse_reserved_name(name: str) -> None:
-    if is_reserved(name):
-        raise HangarError(f'"{checked_name(name)}" is a built-in view, so choose another name.')
 
 
 def _done(editor: Editor, summary: str, count: int = 0) -> Change:

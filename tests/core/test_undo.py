@@ -33,6 +33,15 @@ def test_each_kind_of_change_is_undone_in_turn(world):
         lambda: workspaces.label(session, note="Mine"),
         lambda: workspaces.unassign("b", [session]),
         lambda: workspaces.create_with_rules([("C", [Rule("branch", "main")])]),
+        lambda: workspaces.set_pinned([session], True),
+        lambda: workspaces.set_archived([session], True),
+        lambda: workspaces.set_workspace_archived("A", True),
+        lambda: workspaces.save_view("Mine", "in:A jwt"),
+        lambda: workspaces.save_view("mine", "in:A in:C"),
+        lambda: workspaces.rename_view("mine", "Ours"),
+        lambda: workspaces.merge("A", "b", hangar.library().by_id),
+        lambda: workspaces.delete_view("Ours"),
+        lambda: workspaces.set_pinned([session], False),
         lambda: workspaces.delete("b"),
     ]
     history = [(rows(world), step()) for step in steps]

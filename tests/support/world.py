@@ -154,8 +154,9 @@ class World:
     def configure(self, text):
         put(self.own.config_file, text)
 
-    def run(self, *arguments, code=0):
-        result = CliRunner().invoke(hangar, list(map(str, arguments)), catch_exceptions=False)
+    def run(self, *arguments, code=0, input=None):
+        words = list(map(str, arguments))
+        result = CliRunner().invoke(hangar, words, input, catch_exceptions=False)
         assert result.exit_code == code, result.output
         return result
 
