@@ -97,7 +97,7 @@ def hangar(context: click.Context) -> None:
         return
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise HangarError("The app needs a terminal. In a script, use `hangar list --json`.")
-    from ..tui.app import run_app
+    from ..tui.launch import run_app
 
     wants_demo = run_app(open_hangar())
     if wants_demo:

@@ -1,30 +1,34 @@
-"""The application: the state, the theme and the keymap, around the main screen."""
+"""The application: it makes the state, and sees every key before the screen does."""
 
 from __future__ import annotations
 
-import asyncio
 import threading
-import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
+from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.theme import Theme
 
-from ..core.errors import HangarError, Problem
+from ..core.errors import Problem
 from ..core.hangar import Hangar
 from ..core.library.last_view import LastView
+from ..core.library.library import Library
 from ..core.library.ordering import in_order
 from ..core.search.matches import Matches
-from . import keys, themes
-from .background.latest_job import Failed, LatestJob
+from ..core.views.periods import period_headings
+from . import keys
+from .background.latest_job import Failed
 from .keymap import Keymap
 from .notices import Notices
 from .screen import MainScreen
 from .state import AppState, Listing
+from .stray_words import PAUSE_SECONDS, StrayWords
+from .terminal import Terminal
+from .themes.setting import ThemeSetting
 from .widgets.text_box import TextBox
 
 _FIRST_ROWS = 100
@@ -35,109 +39,120 @@ class HangarApp(App[bool]):
 
     TITLE = "Hangar"
     CSS_PATH = "hangar.tcss"
-    COMMAND_PALETTE_BINDING: ClassVar[str] = "ctrl+shift+p"  # The usual key is in `keys`.
+    ENABLE_COMMAND_PALETTE = False  # Hangar has its own, in `actions.application`.
 
-    def __init__(self, hangar: Hangar) -> None:
+    def __init__(self, hangar: Hangar, terminal: Terminal | None = None) -> None:
         super().__init__()
         self.hangar = hangar
         self.animation_level = "none"
-        self.notices = Notices(self)
-        self._problems = hangar.upkeep.setup_problems()
+        self.notices = Notices(self, lambda message: self.main.welcome.add_notice(message))
         self._keys = Keymap(hangar.config.keys)
-        for mistake in self._keys.mistakes:
-            self._complain(f"[keys]: {mistake}")
-        self._choose_theme()
-        self._saved_theme = self.theme
-        self._saving_theme = LatestJob(self)
+        self._theme = ThemeSetting(self, terminal or Terminal(), hangar.config_file, self.notices)
+        self._problems = [
+            *hangar.upkeep.setup_problems(),
+            *self._theme.apply_configured(),
+            *(Problem(str(hangar.config_file.path), f"[keys]: {m}") for m in self._keys.mistakes),
+        ]
         self._last_view = LastView.load(hangar.locations)
         self.state = _first_state(hangar, self._last_view)
-        self.main = MainScreen(self, hangar, self.state, self._keys, self.notices)
+        self._stray_words = StrayWords(
+            moves=self._keys_of(keys.MOVES),
+            risky=self._keys_of(action for action in keys.COMMANDS if action.is_risky),
+        )
+        self._before_word = self.state
+        self.main = MainScreen(self, hangar, self.state, self._keys, self._theme, self.notices)
 
     def get_default_screen(self) -> Screen[Any]:
         return self.main
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return self._theme.line_filters(super().get_line_filters())
 
     def on_mount(self) -> None:
         if self._keys.overrides:
             self.set_keymap(self._keys.overrides)
         self.notices.warn_once(self._problems)
-        self.theme_changed_signal.subscribe(self, self._theme_changed)
 
     def on_unmount(self) -> None:
-        if (now := LastView.of(self.state.view, self.state.order)) != self._last_view:
+        if (now := self.state.to_remember()) != self._last_view:
             now.save(self.hangar.locations)
 
     def on_failed(self, message: Failed) -> None:
         self.notices.report(message.error, once=True)
 
+    def thread_failed(self, failure: threading.ExceptHookArgs) -> None:
+        self.post_message(Failed(failure.exc_value or failure.exc_type()))
+
     async def on_event(self, event: events.Event) -> None:
-        is_command = isinstance(event, events.Key) and not event.is_printable
-        if is_command and not event.is_forwarded and isinstance(self.focused, TextBox):
-            await self.focused.caught_up()
-        await super().on_event(event)
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if screen is not self.main:
-            return
-        for action in keys.COMMANDS:
-            if action.in_palette and self.state.mode in action.modes:
-                pressed = " or ".join(self._keys.labels(action.name))
-                remark = action.refusal(self.state) or (pressed and f"Key: {pressed}")
-                yield SystemCommand(
-                    action.description, remark, partial(self.main.action_run, action.name)
-                )
-
-    def _choose_theme(self) -> None:
-        self.register_theme(themes.DARK)
-        self.register_theme(themes.LIGHT)
-        self.theme = themes.DARK.name
-        for name in list(self.available_themes):
-            if "ansi" in name:  # The panes mix their colours, which needs to know them.
-                self.unregister_theme(name)
-        if self.hangar.config.theme in self.available_themes:
-            self.theme = self.hangar.config.theme
+        if not isinstance(event, events.Key | events.MouseDown) or event.is_forwarded:
+            await super().on_event(event)
+        elif isinstance(event, events.Key) and self._takes_letters_as_commands:
+            await self._hear(event)
         else:
-            self._complain(f"there is no theme `{self.hangar.config.theme}`")
+            await self._obey([*self._stray_words.end_word(), event])
 
-    def _complain(self, cause: str) -> None:
-        self._problems.append(Problem(str(self.hangar.locations.config_file), cause))
+    @property
+    def _takes_letters_as_commands(self) -> bool:
+        if not self.screen_stack or isinstance(self.focused, TextBox):
+            return False
+        if self.screen is self.main:
+            return self.state.mode in keys.PANES
+        return bool(self._stray_words.letters)  # The word's first letter opened this dialog.
 
-    def _theme_changed(self, theme: Theme) -> None:
-        if theme.name != self._saved_theme:
-            self._saved_theme = theme.name
-            self._saving_theme.request(self._save_theme)
+    async def _hear(self, key: events.Key) -> None:
+        verdict = self._stray_words.hear(key)
+        if len(self._stray_words.letters) == 1:
+            self._before_word = replace(self.state)
+        if verdict.word:
+            await self._search_for(verdict.word)
+        await self._obey(verdict.keys)
+        if self._stray_words.is_waiting_after(key):
+            # Queued behind any keys that have arrived meanwhile.
+            self.set_timer(PAUSE_SECONDS, partial(self.call_later, self._stop_waiting, key))
 
-    async def _save_theme(self) -> None:
-        try:
-            await asyncio.to_thread(self.hangar.config_file.save, "theme", self.theme)
-        except HangarError as error:
-            self.notices.report(error)
+    async def _stop_waiting(self, key: events.Key) -> None:
+        if self._stray_words.is_waiting_after(key):
+            await self._obey(self._stray_words.end_word())
+
+    async def _obey(self, inputs: Sequence[events.InputEvent]) -> None:
+        for event in inputs:
+            is_command = isinstance(event, events.Key) and not event.is_printable
+            if is_command and self.screen_stack and isinstance(self.focused, TextBox):
+                await self.focused.caught_up()
+            await super().on_event(event)
+
+    async def _search_for(self, word: str) -> None:
+        """Put a stray word where it was meant to go, and take back what its first letter did."""
+        while self.screen is not self.main:
+            await self.pop_screen()
+        state, before = self.state, self._before_word
+        state.order, state.shows_first_prompts = before.order, before.shows_first_prompts
+        state.shows_details, state.shows_secrets = before.shows_details, before.shows_secrets
+        state.search_text, state.focus = word, "search"
+        self.main.show_state()
+
+    def _keys_of(self, actions: Iterable[keys.Action]) -> list[str]:
+        return [key for action in actions for key in self._keys.labels(action.name)]
 
 
 def _first_state(hangar: Hangar, last: LastView) -> AppState:
     """The last known list, to show while the history is read."""
     # The newest sessions are the top of the list only in the usual view and order.
-    is_partial = last == LastView()
-    library = hangar.newest_only(_FIRST_ROWS) if is_partial else hangar.library()
-    state = AppState(library, last.view_in(library), last.order, is_library_partial=is_partial)
-    sessions = in_order(library.listed(state.view), state.order)
-    state.listing = Listing(state.list_request, Matches(sessions), len(sessions))
-    return state
-
-
-def run_app(hangar: Hangar) -> bool:
-    """Run the app until the user quits. True if they asked for the demo."""
-    app = HangarApp(hangar)
-    # Python would print a thread's failure behind the app, where nobody sees it.
-    usual_hook = threading.excepthook
-    threading.excepthook = lambda failure: app.post_message(
-        Failed(failure.exc_value or failure.exc_type())
-    )
+    is_partial = (last.view, last.order) == (LastView().view, "recent")
     try:
-        wants_demo = app.run()
-    finally:
-        threading.excepthook = usual_hook
-    for bug in app.notices.bugs.values():
-        traceback.print_exception(bug)
-    if app.return_code:
-        raise SystemExit(app.return_code)
-    return bool(wants_demo)
+        library = hangar.newest_only(_FIRST_ROWS) if is_partial else hangar.library()
+    except Exception:  # The loader meets the same failure, when there is a screen to show it on.
+        library, is_partial = Library(), True
+    state = AppState(
+        library,
+        last.view_in(library),
+        last.order,
+        is_library_partial=is_partial,
+        shows_first_prompts=last.shows_first_prompts,
+        shows_sidebar=last.shows_sidebar,
+        shows_preview=last.shows_preview,
+    )
+    sessions = in_order(library.listed(state.view), state.order)
+    dividers = period_headings(sessions, state.order)
+    state.listing = Listing(state.list_request, Matches(sessions), len(sessions), dividers=dividers)
+    return state

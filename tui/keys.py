@@ -57,6 +57,8 @@ class Action:
     """An action that has one is run only when the list answers all that was typed."""
     hint: Hint | None = None
     in_palette: bool = True
+    is_risky: bool = False
+    """Whether it changes the user's data without asking, as a stray letter must not."""
 
     def refusal(self, state: AppState) -> str:
         """Why the action cannot run now, or nothing if it can."""
@@ -116,6 +118,10 @@ GROUPS = {
         Action("next_match", "]", "Next match", need=SEARCHED, hint=Hint("next match", LIST, 3)),
         Action("previous_match", "[", "Previous match", need=SEARCHED),
         Action("sort", "s", "Change the order", PANES),
+        Action("sidebar", "<", "Hide or show the workspaces", PANES,
+               hint=Hint("workspaces", LIST, 6, lambda state: not state.shows_sidebar)),
+        Action("preview", ">", "Hide or show the preview", PANES,
+               hint=Hint("preview", LIST, 6, lambda state: not state.shows_preview)),
         Action("here", ".", "This folder's sessions", PANES, NEARBY),
         Action("next_pane", "tab,right", "Next pane", PANES, in_palette=False),
         Action("previous_pane", "shift+tab,left", "Previous pane", PANES, in_palette=False),
@@ -175,7 +181,7 @@ GROUPS = {
     "Organise": (
         Action("assign", "a", "Assign to a workspace", PANES, SESSIONS, Hint("assign", LIST, 2)),
         Action("unassign", "x", "Take out of this workspace", PANES, MEMBERS,
-               Hint("take out", LIST, 2)),
+               Hint("take out", LIST, 2), is_risky=True),
         Action("mark", "space", "Mark several", PANES, SESSION, Hint("mark", LIST, 5)),
         Action("title", "T", "Give it your own title", need=SESSION),
         Action("note", "N", "Write a note on it", PANES, SESSION),
@@ -188,12 +194,13 @@ GROUPS = {
                Hint("delete", SIDEBAR, 1)),
         Action("rules", "R", "Edit this workspace's rules", PANES, WORKSPACE,
                Hint("rules", SIDEBAR, 2)),
-        Action("keep", "K", "Keep copies, or stop", PANES, WORKSPACE, Hint("keep", SIDEBAR, 5)),
+        Action("keep", "K", "Keep copies, or stop", PANES, WORKSPACE, Hint("keep", SIDEBAR, 5),
+               is_risky=True),
         Action("private", "P", "Make private, or open", PANES, WORKSPACE,
-               Hint("private", SIDEBAR, 5)),
+               Hint("private", SIDEBAR, 5), is_risky=True),
         Action("prune", "p", "Prune missing sessions", PANES, MISSING,
                Hint("prune", PANES, 2, lambda state: state.view is BuiltinView.MISSING)),
-        Action("undo", "u", "Undo", PANES, CHANGES, Hint("undo", PANES, 3)),
+        Action("undo", "u", "Undo", PANES, CHANGES, Hint("undo", PANES, 3), is_risky=True),
     ),
     "Hangar": (
         Action("demo", "D", "Open the demo", ("welcome",), hint=Hint("demo", ("welcome",), 1)),

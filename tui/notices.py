@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from textual.app import App
@@ -17,8 +17,9 @@ _LONGEST_CAUSE = 200
 
 
 class Notices:
-    def __init__(self, app: App[Any]) -> None:
-        self._app = app
+    def __init__(self, app: App[Any], on_notice: Callable[[str], None]) -> None:
+        """`on_notice` hears every notice, for a screen that has no room for toasts."""
+        self._app, self._on_notice = app, on_notice
         self._warned: set[str] = set()
         self.bugs: dict[str, BaseException] = {}
         """The failures that Hangar did not foresee, by their message."""
@@ -29,6 +30,7 @@ class Notices:
         if seconds is None and severity != "information":
             seconds = _WARNING_SECONDS
         self._app.notify(sanitise(message), severity=severity, timeout=seconds, markup=False)
+        self._on_notice(sanitise(message))
 
     def warn_once(self, problems: Iterable[object]) -> None:
         """Say each thing once, however often it is found."""

@@ -8,7 +8,8 @@ from typing import ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container, Horizontal
+from textual.containers import Container, Horizontal, VerticalScroll
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -41,9 +42,15 @@ from .panes.top_bar import TopBar
 from .panes.welcome import Welcome
 from .panes.workspaces import WorkspacePane
 from .state import AppState, Focus
+from .themes.setting import ThemeSetting
 
 _WORTH_A_PROGRESS_BAR = 50
 _SECONDS_BETWEEN_AGES = 60
+
+
+def _is_better_stacked(terminal: Size) -> bool:
+    """Whether the preview goes below the list, because beside it neither titles nor code fit."""
+    return terminal.width < 110 or (terminal.width < 140 and terminal.height >= 30)
 
 
 class MainScreen(Screen[None]):
@@ -52,7 +59,13 @@ class MainScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
 
     def __init__(
-        self, app: App[bool], hangar: Hangar, state: AppState, keymap: Keymap, notices: Notices
+        self,
+        app: App[bool],
+        hangar: Hangar,
+        state: AppState,
+        keymap: Keymap,
+        theme: ThemeSetting,
+        notices: Notices,
     ) -> None:
         super().__init__()
         self.state = state
@@ -61,6 +74,7 @@ class MainScreen(Screen[None]):
         self.workspaces = WorkspacePane(state, keymap)
         self.sessions = SessionPane(state, keymap)
         self.preview = PreviewPane()
+        self.welcome = Welcome(hangar.usual_places, hangar.home.path, keymap)
         self.key_bar = KeyBar(state, keymap)
         self._focusable: dict[Focus, Widget] = {
             "search": self.top_bar.box,
@@ -74,9 +88,9 @@ class MainScreen(Screen[None]):
         self._reloading, self._exporting = LatestJob(self), LatestJob(self)
         self._has_refresh_ended = False
         self._has_index_changed = False
-        self._build_actions(app)
+        self._build_actions(app, theme)
 
-    def _build_actions(self, app: App[bool]) -> None:
+    def _build_actions(self, app: App[bool], theme: ThemeSetting) -> None:
         hangar, state, notices = self._hangar, self.state, self._notices
         new_queue = partial(TaskQueue, self, notices, self.show_state)
         changes = Changes(state, hangar.workspaces, new_queue(), notices, self.reload)
@@ -91,7 +105,7 @@ class MainScreen(Screen[None]):
             self.post_message,
         )
         owners = [
-            ApplicationActions(state, self._keymap, app),
+            ApplicationActions(state, self._keymap, theme, app, self.action_run),
             BrowsingActions(state, notices, self.search, self.sessions, self.preview.back_out),
             ReadingActions(state, self.preview),
             ReaderActions(self.preview, new_queue(), notices, clipboard, app),
@@ -109,15 +123,14 @@ class MainScreen(Screen[None]):
         with Horizontal(id="panes"):
             yield self.workspaces
             yield Container(self.sessions, self.preview.outline, self.preview, id="reader")
-        welcome = Welcome(self._hangar.usual_places, self._hangar.home.path, self._keymap)
-        yield Container(welcome, id="welcome")
+        yield VerticalScroll(self.welcome, id="welcome", can_focus=False)
         yield self.key_bar
 
     def on_mount(self) -> None:
         self._show_layout()
         self.workspaces.show_state()
         self.sessions.show_state()
-        self.set_interval(_SECONDS_BETWEEN_AGES, self.sessions.refresh)
+        self.set_interval(_SECONDS_BETWEEN_AGES, self._time_passed)
         self.call_after_refresh(self._loader.start)  # The first paint gets the processor first.
 
     def on_unmount(self) -> None:
@@ -174,6 +187,9 @@ class MainScreen(Screen[None]):
             self._has_refresh_ended = True
         self._reloading.request(self._reload)
 
+    def on_resize(self) -> None:
+        self._show_layout()
+
     def on_input_changed(self) -> None:
         self.show_state()
 
@@ -186,10 +202,19 @@ class MainScreen(Screen[None]):
     def on_session_pane_snippets_needed(self) -> None:
         self.search.fetch_snippets(self.sessions.rows_without_snippets())
 
+    def _time_passed(self) -> None:
+        self.sessions.refresh()
+        if not self.state.listing.is_ranked:
+            self.search.search_again()  # After midnight, Today is Yesterday.
+
     def _show_layout(self) -> None:
         state = self.state
         self.set_class(state.mode == "welcome", "-welcome")
         self.set_class(state.mode == "zoomed", "-zoomed")
+        self.set_class(state.mode != "zoomed" and _is_better_stacked(self.app.size), "-stacked")
+        self.workspaces.set_class(state.is_hidden("workspaces"), "-hidden")
+        self.preview.set_class(state.is_hidden("preview"), "-hidden")
+        self.sessions.set_class(state.focus in ("sessions", "search"), "-in-use")
         wanted = None if state.mode == "welcome" else self._focusable[state.focus]
         # The focus may also be on something inside the pane.
         if not (self.focused and wanted in self.focused.ancestors_with_self):

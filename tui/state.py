@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..core.library.last_view import LastView, view_id
 from ..core.library.library import Library, View
 from ..core.library.ordering import Order
 from ..core.model.builtin_views import BuiltinView
@@ -41,6 +43,8 @@ class Listing:
     """False while it holds only the matches by title."""
     snippets: dict[str, str] = field(default_factory=dict)
     """By session id. More are added as their rows come into view."""
+    dividers: Mapping[int, str] = field(default_factory=dict)
+    """Headings, by the index of the session that each stands above."""
     error: str = ""
 
 
@@ -83,6 +87,8 @@ class AppState:
     shows_details: bool = False
     shows_secrets: bool = False
     shows_first_prompts: bool = False
+    shows_sidebar: bool = True
+    shows_preview: bool = True
 
     has_refreshed: bool = False
     """Whether the first look at the agents' history has ended, even in failure."""
@@ -120,6 +126,21 @@ class AppState:
     def list_request(self) -> ListRequest:
         return ListRequest(view_id(self.view), self.search_text, self.order)
 
+    def is_hidden(self, pane: Focus) -> bool:
+        """A pane that the user has hidden still appears while it has the focus."""
+        is_shown = {"workspaces": self.shows_sidebar, "preview": self.shows_preview}.get(pane, True)
+        return not is_shown and self.focus != pane
+
+    def to_remember(self) -> LastView:
+        """The part of the state that the next start begins with."""
+        return LastView(
+            view_id(self.view),
+            self.order,
+            self.shows_first_prompts,
+            self.shows_sidebar,
+            self.shows_preview,
+        )
+
     def current_session(self) -> Session:
         """The session under the cursor, for an action that needs one and so knows that there is."""
         assert self.session is not None
@@ -149,8 +170,3 @@ class AppState:
         same = (view for view in views if view_id(view) == view_id(self.view))
         self.open_view(next(same, BuiltinView.ALL))
         self.marked = frozenset(each for each in self.marked if each in library.by_id)
-
-
-def view_id(view: View) -> str | int:
-    """What names a view, and stays the same when a workspace is renamed."""
-    return view.id if isinstance(view, Workspace) else view.name

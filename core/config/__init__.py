@@ -12,6 +12,8 @@ from ..system.shells import Shell
 
 Format = Literal["md", "json"]
 FORMATS: tuple[Format, ...] = ("md", "json")
+AUTOMATIC_THEME = "auto"
+"""Stands for Hangar's dark theme or its light one, whichever suits the terminal."""
 
 
 class ExportSettings(Struct, frozen=True):
@@ -24,7 +26,7 @@ class ExportSettings(Struct, frozen=True):
 
 
 class Config(Struct, frozen=True):
-    theme: str = "hangar-dark"
+    theme: str = AUTOMATIC_THEME
     keys: dict[str, str] = {}
     """Action name to key, or to several keys separated by commas."""
     rerank: bool = False

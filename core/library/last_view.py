@@ -18,10 +18,9 @@ class LastView(Struct, frozen=True):
     view: str | int = BuiltinView.ALL.name
     """A view's name, or a workspace's id."""
     order: Order = "recent"
-
-    @classmethod
-    def of(cls, view: View, order: Order) -> LastView:
-        return cls(view.name if isinstance(view, BuiltinView) else view.id, order)
+    shows_first_prompts: bool = False
+    shows_sidebar: bool = True
+    shows_preview: bool = True
 
     @classmethod
     def load(cls, locations: Locations) -> LastView:
@@ -37,4 +36,9 @@ class LastView(Struct, frozen=True):
 
     def view_in(self, library: Library) -> View:
         views: list[View] = [*library.builtin_views, *library.workspaces]
-        return next((each for each in views if self.of(each, self.order) == self), BuiltinView.ALL)
+        return next((each for each in views if view_id(each) == self.view), BuiltinView.ALL)
+
+
+def view_id(view: View) -> str | int:
+    """What names a view, and stays the same when a workspace is renamed."""
+    return view.name if isinstance(view, BuiltinView) else view.id

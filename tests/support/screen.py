@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual import events
+
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.library.library import view_name
 from copilot_hangar.tui.app import HangarApp
@@ -37,6 +39,17 @@ class Driver:
     async def type(self, text):
         await self.pilot.press(*text)
 
+    def burst(self, *keys):
+        """Keys that arrive together, as from a quick typist: none waits for a redraw."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    def row(self, text):
+        """The styled line of the session list that holds this text."""
+        pane = self.main.sessions
+        lines = map(pane.render_line, range(pane.size.height))
+        return next(line for line in lines if text in line.text)
+
     async def until(self, condition):
         deadline = asyncio.get_running_loop().time() + PATIENCE_SECONDS
         while not condition():
@@ -62,8 +75,10 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(size=(140, 40), hangar=None, expects_bugs=False):
-    async with HangarApp(hangar or Hangar()).run_test(size=size) as pilot:
+async def running(size=(140, 40), hangar=None, expects_bugs=False, terminal=None, toasts=False):
+    async with HangarApp(hangar or Hangar(), terminal).run_test(
+        size=size, notifications=toasts
+    ) as pilot:
         driver = Driver(pilot)
         await driver.until(lambda: driver.state.has_refreshed)
         await driver.main.reload()

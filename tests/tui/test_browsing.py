@@ -77,9 +77,9 @@ async def test_first_prompts_and_secrets_are_shown_only_on_request(world):
     world.cli(prompt=f"Use {TOKEN}")
     async with running(size=(200, 30)) as app:
         await app.sees("Use [redacted:github-token]")
-        assert "Use" not in app.main.sessions.render_line(0).text
+        assert "Use" not in app.row("unnamed").text
         await app.press("v")
-        await app.sees("(unnamed 0001abc) Use [redacted")
+        await app.sees("› Use [redacted")
         assert TOKEN not in app.text
         await app.press("V")
         await app.sees(TOKEN)
@@ -121,7 +121,7 @@ async def test_keys_and_the_mouse_move_the_cursor(world):
             await app.type(keys)
             await app.sees(f"─ {title} ─")
             assert any(line.count("▎") and f"{title} " in line for line in app.lines[2:])
-        await app.pilot.click("#sessions", offset=(8, 4))
+        await app.pilot.click("#sessions", offset=(8, 5))
         await app.sees("─ Day 25 ─")
 
 
@@ -211,9 +211,10 @@ async def test_the_theme_is_saved_and_comments_survive(world):
     async with running() as app:
         await app.press("ctrl+p")
         await app.type("change theme")
-        await app.sees("Change theme")
-        await app.press("escape")
-        app.app.theme = "hangar-light"
+        await app.press("enter")
+        await app.sees("Saved in config.toml")
+        await app.type("hangar light")
+        await app.press("enter")
         await app.until(lambda: "light" in world.own.config_file.read_text())
     assert (
         world.own.config_file.read_text()

@@ -1,6 +1,10 @@
 import threading
+import time
+
+import pytest
 
 from copilot_hangar.core.search.finder import Finder
+from copilot_hangar.core.search.service import SearchService
 from support.screen import running
 from support.world import event, exchange, lines
 
@@ -90,3 +94,24 @@ async def test_clearing_the_filter_keeps_the_session_that_it_found(world):
         await app.press("enter", "escape")
         await app.lists("Apricot", "Bilberry")
         assert app.main.sessions.current.title == "Bilberry"
+
+
+@pytest.mark.parametrize("keys", [("enter", "c"), ("ctrl+p", "escape", "c"), ("escape", "c")])
+async def test_a_key_typed_ahead_acts_on_the_results_and_not_on_the_rows_before(
+    world, clipboard, monkeypatch, keys
+):
+    """Whichever way the box is left, and however slow the search."""
+    world.cli("Newest", at="2026-05-01T00:00:00Z")
+    wanted = world.cli("Wanted", answer="apricot")
+    begin = SearchService.begin
+    async with running() as app:
+        if keys[0] == "escape":  # Clearing a search that found nothing brings the rows back.
+            await app.type("/zzzz")
+            await app.lists()
+            wanted = world.ids()[0]
+        else:
+            await app.press("/")
+        monkeypatch.setattr(SearchService, "begin", lambda *args: time.sleep(0.5) or begin(*args))
+        app.burst(*"apricot", *keys)
+        await app.until(lambda: app.notices)
+        assert clipboard == [f"/resume {wanted}"]

@@ -61,6 +61,18 @@ class BrowsingActions:
     def action_first_prompts(self) -> None:
         self._state.shows_first_prompts = not self._state.shows_first_prompts
 
+    def action_sidebar(self) -> None:
+        state = self._state
+        state.shows_sidebar = not state.shows_sidebar
+        if state.focus == "workspaces" and not state.shows_sidebar:
+            state.focus = "sessions"
+
+    def action_preview(self) -> None:
+        state = self._state
+        state.shows_preview = not state.shows_preview
+        if state.focus == "preview" and not state.shows_preview:
+            state.focus = "sessions"
+
     def action_next_pane(self) -> None:
         self._change_pane(1)
 

@@ -83,7 +83,7 @@ class Changes:
     async def _ask_to_drop(self, error: OnlyCopyError, edit: Edit, clears_marks: bool) -> None:
         from ..dialogs.confirm import Confirm
 
-        titles = [session.title for session in error.sessions]
+        titles = [session.display_title for session in error.sessions]
         await self.ask(
             Confirm("The only copy", f"{error} Go ahead?", "Delete", titles, risky=True),
             lambda workspaces, _: edit(workspaces.allowing_loss_of(error.sessions)),

@@ -83,18 +83,24 @@ class ExportActions:
 
     async def _ask_where(self, what: str, subfolder: str, select: Callable[[], Selection]) -> None:
         from ..dialogs.ask import Ask
+        from ..dialogs.confirm import Confirm
 
-        async def export_to(typed: str) -> None:
+        async def export_to(folder: Path) -> None:
+            self._notices.tell(str(await self._export(select, folder)))
+
+        async def answered(typed: str) -> None:
+            folder = (self._expand_home(typed) if typed.startswith("~") else Path(typed)).absolute()
             if not typed.strip():
                 self._notices.tell("Nothing was exported: give a folder.", "warning")
-                return
-            folder = self._expand_home(typed) if typed.startswith("~") else Path(typed)
-            report = await self._export(select, folder.absolute())
-            self._notices.tell(str(report))
+            elif typed.isalnum() and not folder.exists():  # Perhaps the rest of a stray word.
+                dialog = Confirm("New folder", f"Create {folder}, and export there?", "Export")
+                await self._tasks.ask(dialog, lambda _: export_to(folder))
+            else:
+                await export_to(folder)
 
         # A folder of its own, so that a part never replaces the combined files of the whole.
         suggested = f"{self._base_folder}/{subfolder}".rstrip("/")
-        await self._tasks.ask(Ask(f"Export {what} to", suggested, verb="export"), export_to)
+        await self._tasks.ask(Ask(f"Export {what} to", suggested, verb="export"), answered)
 
     def _everything(self) -> Selection:
         exporter = self._exporter()

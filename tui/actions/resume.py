@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import os
+import signal
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import click
 from textual.app import App, SuspendNotSupported
 
 from ...core.model.session import Session
@@ -21,6 +23,7 @@ from .copy import Clipboard
 from .tasks import TaskQueue
 
 _WARNINGS_SHOWN = 3
+_ORDINARY_EXITS = (0, -signal.SIGINT, 128 + signal.SIGINT)  # Ctrl+C is a way to leave an agent.
 
 
 class ResumeActions:
@@ -42,24 +45,31 @@ class ResumeActions:
 
         session = self._state.current_session()
         if session.live:
-            question = (
-                f"{session.title} is already open in {source_label(session)}. Resume it here too?"
-            )
+            where = source_label(session)
+            question = f"{session.display_title} is already open in {where}. Resume it here too?"
             dialog = Confirm("Already open", question, "Resume")
             await self._tasks.ask(dialog, lambda _: self._resume(session))
         else:
             self._tasks.start(partial(self._resume, session))
 
-    def action_reopen(self) -> None:
+    async def action_reopen(self) -> None:
+        from ..dialogs.confirm import Confirm
+
         state = self._state
         if state.marked:
             sessions, limit = state.marked_sessions(), len(state.marked)
         else:
             sessions, limit = state.library.listed(state.view), REOPENED
-        self._tasks.start(partial(self._reopen, sessions, limit))
+        closed = [each for each in sessions if each.has_log and not each.live][:limit]
+        if not closed:
+            self._notices.tell("Nothing to reopen: these are open already, or have no log.")
+            return
+        question = f"Start {counted(len(closed), 'agent')}, each in a tab of its own?"
+        dialog = Confirm("Reopen", question, "Reopen", [each.display_title for each in closed])
+        await self._tasks.ask(dialog, lambda _: self._reopen(closed))
 
-    async def _reopen(self, sessions: Sequence[Session], limit: int) -> None:
-        result = await asyncio.to_thread(self._resumer.reopen, sessions, limit)
+    async def _reopen(self, sessions: Sequence[Session]) -> None:
+        result = await asyncio.to_thread(self._resumer.reopen, sessions, len(sessions))
         if result.lines:
             lines = "\n".join(result.lines)
             advice = f"No tabs could be opened.\n\n{lines}"
@@ -91,9 +101,18 @@ class ResumeActions:
             with self._app.suspend():
                 os.write(1, "".join(f"hangar: {each}\n" for each in command.warnings).encode())
                 try:
-                    return run()
+                    exit_code = run()
+                    if exit_code not in _ORDINARY_EXITS:
+                        _pause_after_failure(command, exit_code)
+                    return exit_code
                 except Exception as error:  # If it left this block, the app would stay suspended.
                     failure = error
         except SuspendNotSupported as error:
             raise NotInstalledError(str(error)) from error
         raise failure
+
+
+def _pause_after_failure(command: ResumeCommand, exit_code: int) -> None:
+    """Leave the agent's own message on screen until it is read: the app would draw over it."""
+    program = command.arguments[0]
+    click.pause(f"\nhangar: {program} exited with code {exit_code}. Press any key to go back.")

@@ -47,10 +47,12 @@ class SessionActions:
 
         session = self._state.current_session()
         await self._changes.ask(
-            Ask(f"Note on {session.title}", session.note, "Anything that you may search for"),
+            Ask(
+                f"Note on {session.display_title}", session.note, "Anything that you may search for"
+            ),
             lambda workspaces, text: workspaces.label(session, note=text),
         )
 
 
 def title_or_count(sessions: Sequence[Session]) -> str:
-    return sessions[0].title if len(sessions) == 1 else counted(len(sessions), "session")
+    return sessions[0].display_title if len(sessions) == 1 else counted(len(sessions), "session")

@@ -49,10 +49,16 @@ class WorkspaceActions:
         workspace = self._state.current_workspace()
         self._changes.make(lambda each: each.set_options(workspace.name, keep=not workspace.keep))
 
-    def action_private(self) -> None:
+    async def action_private(self) -> None:
+        from ..dialogs.confirm import Confirm
+
         workspace = self._state.current_workspace()
-        private = not workspace.private
-        self._changes.make(lambda each: each.set_options(workspace.name, private=private))
+        name = workspace.name
+        if workspace.private:  # What an agent has read, no undo takes back.
+            dialog = Confirm("Open to agents", f'Let agents read the sessions of "{name}"?', "Open")
+            await self._changes.ask(dialog, lambda each, _: each.set_options(name, private=False))
+        else:
+            self._changes.make(lambda each: each.set_options(name, private=True))
 
     async def action_rules(self) -> None:
         from ..dialogs.rules import RulesEditor
@@ -95,6 +101,6 @@ class WorkspaceActions:
             f"Remove {counted(len(missing), 'missing session')} from {where}? "
             "Only Hangar's own database changes."
         )
-        items = [f"{each.title}  {last_segment(each.folder or '')}" for each in missing]
+        items = [f"{each.display_title}  {last_segment(each.folder or '')}" for each in missing]
         dialog = Confirm("Prune", question, "Prune", items)
         await self._changes.ask(dialog, lambda *_: self._upkeep.prune(missing, name))

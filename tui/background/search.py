@@ -15,6 +15,7 @@ from ...core.library.library import Library, View
 from ...core.model.session import Session
 from ...core.search.search import Search
 from ...core.search.service import SearchService
+from ...core.views.periods import period_headings
 from ..notices import Notices
 from ..state import AppState, Listing, ListRequest
 from .latest_job import LatestJob, drawn
@@ -77,9 +78,12 @@ class ListSearch:
 
         def match() -> tuple[Search, Listing]:
             search = self._service.begin(attempt.library, attempt.view, request.text, request.order)
-            has_words = bool(search.query.terms)
             matches = search.title_matches()
-            return search, Listing(request, matches, search.offered, has_words, not has_words)
+            listing = Listing(request, matches, search.offered)
+            if search.query.terms:
+                return search, replace(listing, is_ranked=True, is_final=False)
+            dividers = period_headings(matches.sessions, request.order)
+            return search, replace(listing, dividers=dividers)
 
         try:
             search, listing = await asyncio.to_thread(match)

@@ -33,7 +33,9 @@ class Dialog(ModalScreen[Answer | None]):
         raise NotImplementedError
 
     def on_mount(self) -> None:
-        # At once, so that keys typed ahead are not lost.
+        self.focus_first()  # At once, so that keys typed ahead are not lost.
+
+    def focus_first(self) -> None:
         self.set_focus(next(iter(self.query("Input, VerticalScroll")), None))
 
     def answer(self, value: Answer | None) -> None:

@@ -1,4 +1,4 @@
-"""Every key, as it is bound now."""
+"""Every key as it is bound now, the query language and the signs, in one list to search."""
 
 from __future__ import annotations
 
@@ -7,47 +7,121 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
-from textual.content import Content
-from textual.widgets import Static
+from textual.widgets import Input
 
+from ...core.model.session import TOPIC_MARK
 from .. import keys
 from ..keymap import Keymap
+from ..state import Mode
+from ..widgets.choice_list import Choice, ChoiceList
+from ..widgets.text_box import TextBox
 from .dialog import Dialog
 
-_SIGNS = (
-    ("●", "Open in its agent now"),
-    ("◆", "Kept by Hangar"),
-    ("⊘", "Private"),
-    ("?", "Cannot be read now"),
-)
+QUERY_LANGUAGE = {
+    "jwt refresh": "All of these words, in any order",
+    '"token reused"': "Exactly this phrase",
+    "-cookie": "Without this word, phrase or filter",
+    "in:Contoso": "In that workspace",
+    "source:vscode": "From that program",
+    "repo:contoso": "In a repository with this text, or glob",
+    "branch:fix/*": "On such a branch",
+    "model:gpt": "With such a model",
+    "dir:api": "In a folder with this text; dir:. is this one",
+    "file:*.sql": "Read or changed such a file",
+    "since:3d": "Active since a date: 2026-03-04, yesterday, 12h, 2w",
+    "before:2026-03": "Last active before a date",
+    "is:live": "Also is:missing, is:kept, is:unassigned, is:unreachable",
+}
+_SIGNS = {
+    "●": "Open in its agent now",
+    "◆": "Kept by Hangar",
+    "⊘": "Private",
+    "?": "Cannot be read now",
+    TOPIC_MARK: "It has no title: this stands in for one",
+}
 
 
 class Help(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "cancel")]
-    hint = "↑↓ scroll · esc close"
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *keys.bindings(keys.MOVES, "move('{name}')"),
+        Binding("space,ctrl+f", "page(1)"),
+        Binding("b,ctrl+b", "page(-1)"),
+        Binding("ctrl+d", "page(0.5)"),
+        Binding("ctrl+u", "page(-0.5)"),
+        Binding("slash", "search", priority=True),
+        Binding("question_mark,q,enter", "close"),
+    ]
+    hint = "/ search · ↑↓ scroll · esc close"
 
-    def __init__(self, keymap: Keymap) -> None:
-        super().__init__("Keys")
-        self._keymap = keymap
+    def __init__(self, keymap: Keymap, mode: Mode) -> None:
+        super().__init__("Help")
+        self._sections = _sections(keymap, mode)
+        self._box = TextBox(placeholder="Press / to search", compact=True, select_on_focus=False)
+        self._list = ChoiceList()
 
     def compose_body(self) -> ComposeResult:
-        sections = [
-            _section(title, [(self._keys_of(action), action.description) for action in actions])
-            for title, actions in {**keys.GROUPS, "Move": keys.MOVES}.items()
-        ]
-        sections.append(_section("Signs", _SIGNS))
-        half = len(sections) // 2
-        with VerticalScroll(), Horizontal():
-            yield Static(Content("\n\n").join(sections[:half]))
-            yield Static(Content("\n\n").join(sections[half:]))
+        yield from (self._box, self._list)
 
-    def _keys_of(self, action: keys.Action) -> str:
-        shown = " ".join(self._keymap.labels(action.name))
-        return shown.replace("shift+", "⇧")
+    def focus_first(self) -> None:
+        """Leave the box alone, so that letters scroll."""
+
+    def on_mount(self) -> None:
+        self._show("")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._show(event.value)
+
+    def on_input_submitted(self) -> None:
+        self.set_focus(None)
+
+    def action_search(self) -> None:
+        self.set_focus(self._box)
+
+    async def action_move(self, name: str) -> None:
+        await self._list.run_action(name)
+
+    def action_page(self, pages: float) -> None:
+        self._list.move_by_pages(pages)
+
+    def action_close(self) -> None:
+        self.answer(None)
+
+    def action_cancel(self) -> None:
+        if self._box.value or self.focused:
+            self._box.clear()
+            self.set_focus(None)
+        else:
+            self.answer(None)
+
+    def _show(self, typed: str) -> None:
+        words = typed.casefold().split()
+        rows: list[Choice] = []
+        dividers = {}
+        for heading, section in self._sections.items():
+            found = [
+                row
+                for row in section
+                if all(word in f"{heading} {row.lead} {row.label}".casefold() for word in words)
+            ]
+            if found:
+                dividers[len(rows)] = heading
+                rows += found
+        self._list.show(rows or [Choice("Nothing matches.", is_off=True)], dividers=dividers)
 
 
-def _section(title: str, rows: Sequence[tuple[str, str]]) -> Content:
-    width = max(len(key) for key, _ in rows) + 2
-    lines = [Content.assemble((f"{key:<{width}}", "bold $primary"), text) for key, text in rows]
-    return Content("\n").join([Content.styled(title, "bold $secondary"), *lines])
+def _sections(keymap: Keymap, mode: Mode) -> dict[str, list[Choice]]:
+    def row(action: keys.Action) -> Choice:
+        pressed = " ".join(keymap.labels(action.name)).replace("shift+", "⇧")
+        return Choice(action.description, "" if pressed else "in the palette", pressed)
+
+    def share_heard(group: Sequence[keys.Action]) -> float:
+        return sum(mode in action.modes for action in group) / len(group)
+
+    # Groups of keys that are mostly not heard in this mode go last.
+    groups = {**keys.GROUPS, "Move": keys.MOVES}
+    groups = dict(sorted(groups.items(), key=lambda each: share_heard(each[1]) < 0.5))
+    sections = {heading: [row(action) for action in group] for heading, group in groups.items()}
+    for heading, meanings in (("Query language", QUERY_LANGUAGE), ("Signs", _SIGNS)):
+        sections[heading] = [Choice(meaning, lead=text) for text, meaning in meanings.items()]
+    return sections

@@ -9,12 +9,13 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import OptionList, Static
+from textual.widgets import Static
 
 from ...core.system.globs import BadGlobError, checked_glob
 from ...core.text.cleaning import counted
 from ...core.workspaces.rules import RULE_KINDS, Rule
 from ..background.latest_job import LatestJob
+from ..widgets.choice_list import Choice, ChoiceList
 from ..widgets.text_box import TextBox
 from .dialog import Dialog
 
@@ -40,8 +41,9 @@ class RulesEditor(Dialog[list[Rule]]):
         self._kind = 0
         self._kinds, self._verdict = Static(), Static(classes="verdict")
         self._box = TextBox(compact=True)
-        self._list = OptionList(compact=True)
-        self._list.can_focus = False
+        self._list = ChoiceList()
+        self._list.has_cursor = False  # Until an arrow picks a rule to remove.
+        self._counts: dict[Rule, int] = {}
         self._counting, self._listing = LatestJob(self), LatestJob(self)
 
     def compose_body(self) -> ComposeResult:
@@ -49,7 +51,8 @@ class RulesEditor(Dialog[list[Rule]]):
 
     def on_mount(self) -> None:
         self.action_change_kind(0)
-        self._listing.request(self._show_rules)
+        self._show_rules()
+        self._listing.request(self._count_rules)
 
     def on_input_changed(self) -> None:
         self._counting.request(self._show_verdict)
@@ -64,23 +67,30 @@ class RulesEditor(Dialog[list[Rule]]):
         self._kind = (self._kind + step) % len(RULE_KINDS)
         chosen = RULE_KINDS[self._kind]
         tabs = (
-            (f" {kind} ", "bold $background on $primary" if kind == chosen else "dim")
+            (f" {kind} ", "bold reverse $primary" if kind == chosen else "dim")
             for kind in RULE_KINDS
         )
         self._kinds.update(Content.assemble("Add a rule on  ", *tabs))
         self._box.placeholder = f"A glob, such as {_EXAMPLES[chosen]}"
         self._counting.request(self._show_verdict)
 
+    def on_choice_list_clicked(self) -> None:
+        self._list.has_cursor = True
+        self._list.refresh()
+
     def action_move(self, step: int) -> None:
-        if self._rules:
-            at = self._list.highlighted
-            self._list.highlighted = (min(step, 0) if at is None else at + step) % len(self._rules)
+        if self._list.has_cursor:
+            self._list.step(step)
+        elif self._rules:
+            self._list.has_cursor = True
+            self._list.move_to(0 if step > 0 else len(self._rules))
+            self._list.refresh()
 
     def action_remove(self) -> None:
-        if self._list.highlighted is not None:
-            del self._rules[self._list.highlighted]
-            self._list.highlighted = None
-            self._listing.request(self._show_rules)
+        if self._list.has_cursor and self._rules:
+            del self._rules[self._list.cursor]
+            self._list.has_cursor = False
+            self._show_rules()
             self._counting.request(self._show_verdict)
 
     def _typed(self) -> list[Rule]:
@@ -95,13 +105,19 @@ class RulesEditor(Dialog[list[Rule]]):
             return
         own = await asyncio.to_thread(self._count, typed)
         together = await asyncio.to_thread(self._count, [*self._rules, *typed])
-        this_one = f"Matches {counted(own, 'session')}.  " * bool(typed)
+        this_one = f"Matches {counted(own, 'session')}.  " if typed else ""
         self._verdict.update(Content.assemble((this_one, "$accent"), f"All rules: {together:,}."))
 
-    async def _show_rules(self) -> None:
+    async def _count_rules(self) -> None:
         rules = list(self._rules)
-        counts = await asyncio.to_thread(lambda: [self._count([rule]) for rule in rules])
-        self._list.set_options(
-            Content.assemble((f"{rule.kind:<8}", "dim"), rule.glob, (f"  {count:,}", "dim"))
-            for rule, count in zip(rules, counts, strict=True)
+        self._counts = await asyncio.to_thread(
+            lambda: {rule: self._count([rule]) for rule in rules}
         )
+        self._show_rules()
+
+    def _show_rules(self) -> None:
+        choices = [
+            Choice(rule.glob, f"{self._counts[rule]:,}" if self._counts else "", lead=rule.kind)
+            for rule in self._rules
+        ]
+        self._list.show(choices, self._list.cursor)

@@ -8,12 +8,11 @@ from typing import ClassVar
 from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
-from textual.widgets import OptionList, Static
+from textual.widgets import Static
 
 from ...core.library.suggestions import Suggestion
-from ...core.text.cleaning import shorten
 from ...core.workspaces.snapshot import tidy_name
+from ..widgets.choice_list import Choice, ChoiceList
 from .ask import Ask
 from .dialog import Dialog
 
@@ -32,34 +31,32 @@ class SuggestionList(Dialog[list[Suggestion]]):
         super().__init__("Suggested workspaces")
         self._suggestions = list(suggestions)
         self._skipped: set[int] = set()
-        self._list = OptionList(compact=True)
-        self._list.can_focus = False
+        self._list = ChoiceList(row_height=2)
 
     def compose_body(self) -> ComposeResult:
         yield Static("With these rules, new sessions will file themselves.")
         yield self._list
 
     def on_mount(self) -> None:
-        self._list.set_options(map(self._prompt, range(len(self._suggestions))))
-        self._list.highlighted = 0
+        self._show()
 
-    def on_option_list_option_selected(self) -> None:
+    def on_choice_list_clicked(self) -> None:
         self.action_skip()
 
     def action_move(self, step: int) -> None:
-        self._list.highlighted = (self._at + step) % len(self._suggestions)
+        self._list.step(step)
 
     def action_skip(self) -> None:
-        self._skipped ^= {self._at}
-        self._list.replace_option_prompt_at_index(self._at, self._prompt(self._at))
+        self._skipped ^= {self._list.cursor}
+        self._show()
 
     async def action_rename(self) -> None:
-        at = self._at
+        at = self._list.cursor
 
         def renamed(name: str | None) -> None:
             if name and tidy_name(name):
                 self._suggestions[at] = replace(self._suggestions[at], name=tidy_name(name))
-                self._list.replace_option_prompt_at_index(at, self._prompt(at))
+                self._show()
 
         await self.app.push_screen(Ask("Name", self._suggestions[at].name), renamed)
 
@@ -68,14 +65,14 @@ class SuggestionList(Dialog[list[Suggestion]]):
             [each for at, each in enumerate(self._suggestions) if at not in self._skipped] or None
         )
 
-    @property
-    def _at(self) -> int:
-        return self._list.highlighted or 0
-
-    def _prompt(self, at: int) -> Content:
-        suggestion, is_skipped = self._suggestions[at], at in self._skipped
-        return Content.assemble(
-            "  " if is_skipped else ("✓ ", "$success"),
-            (f"{suggestion.name}: {suggestion.summary}", "dim strike" if is_skipped else ""),
-            (f"\n  {shorten(', '.join(map(str, suggestion.rules)), 52)}", "dim not bold"),
-        )
+    def _show(self) -> None:
+        choices = [
+            Choice(
+                f"{suggestion.name}: {suggestion.summary}",
+                lead=" " if at in self._skipped else "✓",
+                detail=", ".join(map(str, suggestion.rules)),
+                is_off=at in self._skipped,
+            )
+            for at, suggestion in enumerate(self._suggestions)
+        ]
+        self._list.show(choices, self._list.cursor)

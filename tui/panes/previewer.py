@@ -60,7 +60,7 @@ class Previewer:
         )
         seeks = bool(matches.highlighter) and session.id not in matches.by_title
         return PreviewRequest(
-            session.id, session.title, subtitle, content, matches.highlighter, seeks
+            session.id, session.display_title, subtitle, content, matches.highlighter, seeks
         )
 
     def _overview_request(self) -> PreviewRequest:

@@ -13,7 +13,6 @@ from textual.strip import Strip
 from ...core.library.library import view_name
 from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
-from ...core.text.cleaning import last_segment
 from ...core.text.times import age
 from ...core.views.wording import source_number, source_tag
 from ..keymap import Keymap
@@ -21,9 +20,8 @@ from ..state import AppState, Listing
 from ..themes import Palette
 from ..widgets.cells import clip_start, column, highlighted
 from ..widgets.row_list import RowList
+from .session_columns import AGE_WIDTH, GAP, column_widths, folder_name, workspace_names
 
-_AGE_WIDTH = 5
-_ROWS_MEASURED = 500
 _NOTICE_LINE = 1
 _ORDER_NAMES = {"created": "newest started", "title": "by title", "length": "longest"}
 
@@ -38,7 +36,6 @@ class SessionPane(RowList[Session]):
         self.listing = Listing()
         """The listing on screen."""
         self._snippets: dict[str, str] = {}
-        self._tag_width = 4
         self._drawn: tuple[object, ...] = ()
 
     def show_state(self) -> None:
@@ -52,9 +49,7 @@ class SessionPane(RowList[Session]):
             self.refresh()
 
     def rows_without_snippets(self) -> list[Session]:
-        top = round(self.scroll_y) // self.row_height
-        nearby = self.rows[top : top + self.size.height // self.row_height + 1]
-        return [session for session in nearby if session.id not in self._snippets]
+        return [session for session in self.rows_in_view() if session.id not in self._snippets]
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -82,9 +77,7 @@ class SessionPane(RowList[Session]):
         self.row_height = 2 if listing.is_ranked else 1
         if listing.is_final:  # Until new snippets come, the old ones are the closest.
             self._snippets = listing.snippets
-        tags = map(source_tag, sessions[:_ROWS_MEASURED])
-        self._tag_width = max(self._tag_width, *map(len, tags), 0)
-        self.set_rows(sessions, cursor, follow=state.cursor_keeps_session)
+        self.set_rows(sessions, cursor, state.cursor_keeps_session, listing.dividers)
         state.session = self.current
         if listing.is_final and state.has_refreshed:
             state.cursor_keeps_session = True
@@ -113,25 +106,24 @@ class SessionPane(RowList[Session]):
 
     def draw_row(self, row: Session, line: int, width: int, palette: Palette) -> list[Segment]:
         if line:
-            return self._column(
-                [Segment(f"  {self._snippets.get(row.id, '')}", palette.muted)], width, palette
-            )
-        folder_width = 0 if width < 44 else min(24, width * 3 // 10)
-        branch_width = 0 if width < 84 else min(24, width // 6)
-        tag_width = 0 if width < 54 else self._tag_width + 1
-        title_width = width - 2 - folder_width - branch_width - tag_width - _AGE_WIDTH
-        folder = clip_start(last_segment(row.folder or row.repository or ""), folder_width - 2)
-        tag_style = (palette.primary, palette.secondary, palette.accent, palette.good)[
-            source_number(row) % 4
-        ]
-        return [
-            self._sign(row, palette),
-            *self._column(self._title(row, palette), title_width, palette),
-            *self._column([Segment(f"  {folder}", palette.muted)], folder_width, palette),
-            *self._column([Segment(f"  {row.branch or ''}", palette.faint)], branch_width, palette),
-            *column([Segment(f" {source_tag(row):>{self._tag_width}}", tag_style)], tag_width),
-            Segment(f"{age(row.updated_at):>{_AGE_WIDTH}}", palette.faint),
-        ]
+            snippet = Segment(f"  {self._snippets.get(row.id, '')}", palette.muted)
+            return self._column([snippet], width, palette)
+        state = self._state
+        widths = column_widths(state.library, width, state.workspace, state.shows_first_prompts)
+        folder = clip_start(folder_name(row), widths.folder - GAP)
+        source_styles = (palette.primary, palette.secondary, palette.accent, palette.good)
+        others = (
+            (workspace_names(row, state.workspace), palette.secondary, widths.workspace),
+            (folder, palette.muted, widths.folder),
+            (row.branch or "", palette.faint, widths.branch),
+            (source_tag(row), source_styles[source_number(row) % 4], widths.source),
+        )
+        segments = [self._sign(row, palette)]
+        segments += self._column([self._title(row, palette)], widths.title, palette)
+        for text, style, cells in others:
+            if cells:
+                segments += self._column([Segment(" " * GAP + text, style)], cells, palette)
+        return [*segments, Segment(f"{age(row.updated_at):>{AGE_WIDTH}}", palette.faint)]
 
     def _ask_for_snippets(self) -> None:
         if self.listing.matches.clause and self.rows_without_snippets():
@@ -148,12 +140,12 @@ class SessionPane(RowList[Session]):
         signs = {"kept": ("◆ ", palette.secondary), "unreachable": ("? ", palette.accent)}
         return Segment(*signs.get(session.state, ("  ", palette.faint)))
 
-    def _title(self, session: Session, palette: Palette) -> list[Segment]:
-        if session.state == "missing":
-            style = palette.muted + Style(strike=True)
-        else:
-            style = Style() if session.name and session.state != "unreachable" else palette.muted
-        segments = [Segment(session.title, style + Style(bold=session is self.current))]
-        if self._state.shows_first_prompts and not session.name:
-            segments.append(Segment(f" {session.first_prompt}", palette.faint + Style(italic=True)))
-        return segments
+    def _title(self, session: Session, palette: Palette) -> Segment:
+        text, style = session.display_title, Style(bold=session is self.current)
+        if not session.name:  # What stands in for a title must not pass for one.
+            style += palette.muted + Style(italic=True)
+            if self._state.shows_first_prompts and session.first_prompt:
+                text = f"› {session.first_prompt}"
+        if session.state in ("missing", "unreachable"):
+            style += palette.muted + Style(strike=session.state == "missing")
+        return Segment(text, style)

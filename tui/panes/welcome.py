@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from textual.widget import Widget
 from ...core.text.cleaning import sanitise
 from ..keymap import Keymap
 
+_NOTICES_SHOWN = 4
+
 
 class Welcome(Widget):
     def __init__(
@@ -18,6 +21,12 @@ class Welcome(Widget):
     ) -> None:
         super().__init__()
         self._places, self._home, self._keymap = places, home, keymap
+        self._notices: deque[str] = deque(maxlen=_NOTICES_SHOWN)
+
+    def add_notice(self, message: str) -> None:
+        """Notices are listed below the text, which toasts would cover."""
+        self._notices.append(message)
+        self.refresh(layout=True)
 
     def render(self) -> Content:
         home, demo_key = self._home, self._keymap.label("demo")
@@ -32,4 +41,6 @@ class Welcome(Widget):
             Content(""),
             Content.assemble("Press ", (demo_key, "bold $accent"), " to look around a demo."),
         ]
+        for notice in self._notices:
+            lines += [Content(""), Content.styled(notice, "$warning")]
         return Content("\n").join(lines)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
@@ -17,10 +18,10 @@ from ..themes import Palette
 from ..widgets.cells import column
 from ..widgets.row_list import RowList
 
+_MARGINS = 5
 
-class WorkspacePane(RowList[View | None]):
-    """A row of None is the gap above the workspaces."""
 
+class WorkspacePane(RowList[View]):
     def __init__(self, state: AppState, keymap: Keymap) -> None:
         super().__init__(id="workspaces")
         self.border_title = "Workspaces"
@@ -31,13 +32,12 @@ class WorkspacePane(RowList[View | None]):
         library, view = self._state.library, self._state.view
         if (library, view) != self._shown:
             self._shown = (library, view)
-            rows: list[View | None] = [*library.builtin_views]
-            if library.workspaces:
-                rows += [None, *library.workspaces]
-            self.set_rows(rows, rows.index(view))
-
-    def can_rest_on(self, row: View | None) -> bool:
-        return row is not None
+            rows: list[View] = [*library.builtin_views, *library.workspaces]
+            gap = {len(library.builtin_views): ""} if library.workspaces else {}
+            self.set_rows(rows, rows.index(view), dividers=gap)
+            # As narrow as its names allow, which leaves the room to the sessions' titles.
+            longest = max(cell_len(view_name(row) + self._figure(row)) for row in rows)
+            self.styles.width = longest + _MARGINS
 
     def cursor_moved(self) -> None:
         self._state.open_view(self.current or BuiltinView.ALL)
@@ -49,21 +49,22 @@ class WorkspacePane(RowList[View | None]):
             lines = textwrap.wrap(offer, max(10, self.size.width - 2))
         return self.aside(lines, y - len(self.rows) - 1, indent=1) or super().render_line(y)
 
-    def draw_row(self, row: View | None, line: int, width: int, palette: Palette) -> list[Segment]:
-        if row is None:
-            return []
-        count = len(self._state.library.listed(row))
-        figure = "" if self._state.is_library_partial else f" {count:,}"
-        name = view_name(row)
-        if isinstance(row, Workspace) and row.options:
-            figure = f" {_signs(row)}{figure}"
+    def draw_row(self, row: View, line: int, width: int, palette: Palette) -> list[Segment]:
+        name, figure = view_name(row), self._figure(row)
+        needs_attention = row is BuiltinView.MISSING and self._state.library.listed(row)
         style = palette.secondary if isinstance(row, Workspace) else Style()
         return [
             *column([Segment(name, style + Style(bold=row == self.current))], width - len(figure)),
-            Segment(
-                figure, palette.accent if count and row is BuiltinView.MISSING else palette.faint
-            ),
+            Segment(figure, palette.accent if needs_attention else palette.faint),
         ]
+
+    def _figure(self, view: View) -> str:
+        """What follows a view's name: its signs and its count."""
+        library = self._state.library
+        count = "" if self._state.is_library_partial else f" {len(library.listed(view)):,}"
+        if isinstance(view, Workspace) and view.options:
+            return f" {_signs(view)}{count}"
+        return count
 
 
 def _signs(workspace: Workspace) -> str:

@@ -1,4 +1,4 @@
-"""What the three panes share: they draw line by line, and scroll at once."""
+"""A widget that draws line by line, and scrolls without animation."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     BINDINGS = keys.bindings(keys.MOVES)
     ALLOW_SELECT = False
 
-    def __init__(self, id: str) -> None:
+    def __init__(self, id: str | None) -> None:
         super().__init__(id=id)
         self.auto_links = False
 

@@ -77,7 +77,7 @@ async def test_prune_shows_what_it_will_remove_and_can_be_undone(world, ids):
         await app.open_view("Missing")
         await app.lists("Two")
         await app.sees("Missing: its log is gone")
-        assert any(each.style.strike for each in app.main.sessions.render_line(0))
+        assert any(each.style.strike for each in app.row("Two"))
         await app.press("p")
         await app.sees("Remove 1 missing session")
         assert world.workspaces() == {"W": 3}
@@ -87,3 +87,71 @@ async def test_prune_shows_what_it_will_remove_and_can_be_undone(world, ids):
         await app.press("u")
         await app.lists("Two")
     assert world.workspaces() == {"W": 3}
+
+
+async def test_every_change_is_undone_in_order(world, ids):
+    def stored():
+        listed = [(each["title"], each["workspaces"]) for each in world.sessions()]
+        return world.run("workspace", "list").stdout, listed
+
+    steps = [
+        ["n", *"Old", "enter"],
+        ["a", *"Old", "enter"],
+        ["left", "G", "r", *"New", "enter"],
+        ["P"],
+        ["enter", "T", *"Mine", "enter"],
+        ["x"],
+        ["d", "y"],
+    ]
+    async with running() as app:
+        earlier = []
+        for keys in steps:
+            earlier.append(stored())
+            app.app.clear_notifications()
+            await app.press(*keys)
+            await app.until(lambda: len(app.state.undoable) == len(earlier) and app.notices)
+            assert stored() != earlier[-1], keys
+        while earlier:
+            app.app.clear_notifications()
+            await app.press("u")
+            await app.is_told("Undone")
+            assert stored() == earlier.pop()
+        await app.press("u")
+        await app.is_told("Nothing to undo")
+
+
+async def test_an_undo_typed_ahead_waits_for_the_change_before_it(world, ids):
+    world.file("W", *ids)
+    async with running() as app:
+        await app.open_view("W")
+        app.burst("x", "u")
+        await app.is_told("Undone")
+    assert world.workspaces() == {"W": 3}
+
+
+async def test_opening_a_private_workspace_to_agents_asks_first(world, ids):
+    world.file("W", *ids)
+    async with running() as app:
+        await app.open_view("W")
+        await app.press("P")
+        await app.sees("⊘")
+        await app.press("P")
+        await app.sees("Let agents read")
+        assert app.state.workspace.private
+        await app.press("y")
+        await app.until(lambda: not app.state.workspace.private)
+
+
+async def test_an_export_follows_its_workspace_through_a_rename(world, ids, tmp_path):
+    world.file("A", ids[0])
+    async with running() as app:
+        await app.press("left", "G", "e")
+        await app.sees("Export A to")
+        world.run("workspace", "rename", "A", "B")
+        world.file("A", ids[1])
+        app.app.focused.value = str(tmp_path / "out")
+        await app.press("enter")
+        await app.is_told("1 session")
+    exported = "".join(path.read_text("utf-8") for path in (tmp_path / "out").rglob("*.md"))
+    assert "One" in exported
+    assert "Two" not in exported
