@@ -46,7 +46,8 @@ def test_every_command_is_documented_with_its_own_options(name, command):
 
 
 def test_every_action_and_setting_is_documented():
-    assert [name for name in ACTIONS if f"`{name}`" not in doc("app.md")] == []
+    keys = doc("app.md") + doc("reading.md")
+    assert [name for name in ACTIONS if f"`{name}`" not in keys] == []
     assert [name for name in Config.__struct_fields__ if name not in doc("configuration.md")] == []
 
 
