@@ -60,6 +60,9 @@ def offer(connection: sqlite3.Connection, session: Session, original: Transcript
     """Bring a session's copy up to date with this reading of its original."""
     content = KeptContent(KEPT_VERSION, original)
     if kept := _stored(connection, session.id):
+        if kept.is_from_release and original.origin not in (None, session.id):
+            # The release charged a fork with what its parent had used.
+            kept = replace(kept, transcript=replace(kept.transcript, usage=()))
         best = reconciled(original, kept, session.source)
         content = KeptContent(
             KEPT_VERSION,

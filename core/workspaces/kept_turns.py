@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..model.transcript import Message, Part, Question, Speech, Thinking, ToolCall
+from ..sources.parsing.injected import typed_text
 
 _CLOCK_SLACK_SECONDS = 5
 """Copilot's store dates a turn a moment later than its log does."""
@@ -122,14 +123,26 @@ def covers_released(
         return True  # Damage that leaves no trace is a cut, which takes the end.
     if len(released) > len(new) and not is_intact:
         return False
-    if is_last and len(released) > len(new) and not released[-1].reply:
-        ended_at = max((each.at or 0 for turn in new for each in turn.messages), default=0)
-        if released[-1].at is None or (released[-1].at or 0) >= ended_at:
-            return False
-    distinct_calls = {(call.name, call.doing) for turn in released for call in turn.calls}
-    if sum(len(turn.calls) for turn in new) < len(distinct_calls):
+    last, ended_at = released[-1], _end_of(new)
+    lost_last_prompt = is_last and len(released) > len(new) and not last.reply
+    if lost_last_prompt and typed_text(last.text) and (last.at or ended_at) >= ended_at:
         return False
-    least_share = _LEAST_SHARE_OF_WORDS if is_intact else 1
+    # Some calls were counted twice then, and some are questions now.
+    distinct_calls = {(call.name, call.doing) for turn in released for call in turn.calls}
+    steps = [part for turn in new for part in turn.parts if isinstance(part, ToolCall | Question)]
+    if len(steps) < len(distinct_calls):
+        return False
+    if is_intact and ended_at >= _end_of(released) > (last.at or ended_at):
+        return True  # It reaches as far in time.
+    return _has_words_of(new, released, _LEAST_SHARE_OF_WORDS if is_intact else 1)
+
+
+def _end_of(turns: Iterable[Turn]) -> float:
+    return max((each.at or 0 for turn in turns for each in turn.messages), default=0)
+
+
+def _has_words_of(new: Sequence[Turn], released: Sequence[Turn], least_share: float) -> bool:
+    """Whether the new replies have a share of the words of each old one, and of its last line."""
     left = Counter(word for turn in new for word in _words(turn))
     for turn in released:
         words = Counter(_words(turn))
@@ -152,7 +165,7 @@ def _unique_times(turns: Sequence[Turn]) -> dict[float | None, int]:
 
 
 def _words(turn: Turn) -> list[str]:
-    return turn.reply.content.split() if turn.reply else []
+    return f"{turn.reply.content} {turn.reply.error}".split() if turn.reply else []
 
 
 def _said(parts: Iterable[Part], kind: type[Speech | Thinking]) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from copilot_hangar.core.hangar import Hangar
 from support.screen import running
-from support.world import HANGAR, append, exchange, lines, put, request, snapshot
+from support.world import HANGAR, append, event, exchange, lines, put, request, snapshot
 
 LATER = "2026-03-05T10:00:00Z"
 
@@ -97,6 +97,26 @@ def test_a_turn_that_the_user_replaced_is_replaced_in_the_copy(world, kept):
     world.run("index")
     (world.user / "workspaceStorage/a1/chatSessions/chat-1.jsonl").unlink()
     assert prompts(world, "chat-1") == ("kept", ["One", "Instead"])
+
+
+@pytest.mark.parametrize("seen_in_between", [True, False])
+@pytest.mark.parametrize("goes_on", [True, False])
+def test_a_rewound_turn_leaves_the_copy_and_is_no_damage(world, goes_on, seen_in_between):
+    session_id = world.cli("Precious", "One")
+    log = world.log(session_id)
+    before = log.read_bytes()
+    append(log, exchange("Undone", at="2026-03-04T11:00:00Z"))
+    world.file("W", session_id)
+    world.run("workspace", "set", "W", "--keep")
+    put(log, before + lines(event("session.info", "2026-03-04T12:00:00Z", infoType="rewind")))
+    if seen_in_between:
+        world.run("index")
+    if goes_on:
+        append(log, exchange("Instead", at=LATER))
+    wanted = ["One", "Instead"] if goes_on else ["One"]
+    assert prompts(world, session_id) == ("ok", wanted)
+    world.delete(session_id)
+    assert prompts(world, session_id) == ("kept", wanted)
 
 
 @pytest.mark.parametrize("action", ["delete W", "set W --no-keep", "unassign W 0001"])

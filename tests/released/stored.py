@@ -8,9 +8,11 @@ own, for a made-up user. The folders and the program's path end up in the files,
 Give each later release a new folder. Never write an old one again.
 """
 
+import json
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from support.world import World, put, sql
@@ -28,6 +30,16 @@ USERS_SETTINGS = {
     ".gemini/settings.json": '{\n  // My own comment\n  "theme": "dark"\n}\n',
 }
 AGENTS_FOLDERS = (".claude", ".config/Code/User", ".config/opencode", ".local/share/opencode")
+KEPT_SAMPLES = (
+    "claude-code-2.1.358",
+    "codex-0.120.0",
+    "codex-0.177.3",
+    "copilot-1.0.102-states",
+    "gemini-0.72.0",
+    "opencode-1.19.5",
+    "vscode-1.139",
+    "vscode-1.139-lost",
+)
 
 
 def write_surviving_history(world):
@@ -53,12 +65,24 @@ def write_agents_settings(home):
         put(home / name, text)
 
 
-def store(program, home, fixtures):
-    def hangar(*arguments):
-        subprocess.run(
-            [program, *arguments], env={"HOME": str(home), "LANG": "C.UTF-8"}, check=True
-        )
+def run(program, home, *arguments):
+    variables = {"HOME": str(home), "LANG": "C.UTF-8"}
+    return subprocess.check_output([program, *arguments], env=variables)
 
+
+def keep_samples(program, home, fixtures):
+    hangar = partial(run, program, home)
+    for sample in KEPT_SAMPLES:
+        World(home).add_sample(sample)
+    ids = [each["id"] for each in json.loads(hangar("list", "--json"))["sessions"]]
+    hangar("workspace", "create", "Samples")
+    hangar("workspace", "set", "Samples", "--keep")
+    hangar("workspace", "assign", "Samples", *ids)
+    shutil.copy(home / ".local/share/hangar/workspaces.db", fixtures / "kept-samples.db")
+
+
+def store(program, home, fixtures):
+    hangar = partial(run, program, home)
     world = World(home)
     write_surviving_history(world)
     write_cli_session(world)
@@ -98,4 +122,6 @@ def store(program, home, fixtures):
 
 
 if __name__ == "__main__":
-    store(*map(Path, sys.argv[1:]))
+    program, home, fixtures = map(Path, sys.argv[1:])
+    store(program, home, fixtures)
+    keep_samples(program, home / "samples", fixtures)
