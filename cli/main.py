@@ -33,6 +33,7 @@ _COMMANDS = {
     "unarchive": "marks.unarchive",
     "workspace": "workspaces.workspace",
     "export": "exporting.export_sessions",
+    "backup": "backups.backup",
     "prune": "upkeep.prune",
     "index": "upkeep.index",
     "doctor": "doctor.doctor",

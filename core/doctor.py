@@ -20,6 +20,7 @@ from .system.clipboard import clipboard_routes
 from .text.cleaning import counted, sanitise
 from .views.json import VERSION
 from .workspaces.database import WorkspaceDatabase
+from .workspaces.rotation import Rotation
 
 _NAMES_SHOWN = 8
 
@@ -63,9 +64,10 @@ class Doctor:
         catalog: Catalog,
         database: WorkspaceDatabase,
         kept_sync: KeptSync,
+        rotation: Rotation,
     ) -> None:
         self._roots, self._scanner, self._catalog = roots, scanner, catalog
-        self._database, self._kept_sync = database, kept_sync
+        self._database, self._kept_sync, self._rotation = database, kept_sync, rotation
 
     def examine(self, library: Library, setup: list[Problem], refresh: RefreshReport) -> Checkup:
         unread = self._unread(library)
@@ -112,7 +114,8 @@ class Doctor:
         path = str(self._database.path)
         try:
             if damage := self._database.damage():
-                return DatabaseReport("workspaces", path, False, f"damaged: {damage}")
+                detail = f"damaged: {damage}. {self._database.way_back()}"
+                return DatabaseReport("workspaces", path, False, detail)
             renewed, lost = self._kept_sync.check_all()
             snapshot = self._database.snapshot()
         except StorageError as error:
@@ -124,8 +127,12 @@ class Doctor:
             names = [library.by_id[i].short_id if i in library.by_id else i for i in lost]
             detail += (
                 f"; damaged copies with no original to renew them from: {_some_of(names)}."
-                " Restore the file from a backup to get them back"
+                " `hangar backup merge` gets them back from a backup"
             )
+        try:
+            self._rotation.back_up()
+        except StorageError as error:
+            return DatabaseReport("workspaces", path, False, f"{detail}; not backed up: {error}")
         return DatabaseReport("workspaces", path, not lost, detail)
 
     def _catalog_report(self, library: Library) -> DatabaseReport:

@@ -31,6 +31,7 @@ from .sources.base import Home
 from .system.locations import Locations
 from .workspaces.database import WorkspaceDatabase
 from .workspaces.kept_checks import KeptChecks
+from .workspaces.rotation import Rotation
 from .workspaces.workspaces import Workspaces
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from .agent_access.clients import AgentClients
     from .doctor import Checkup
     from .export.exporter import Exporter
+    from .library.backups import Backups
     from .resume.resumer import Resumer
     from .views.overview import Overview
     from .watching import Watcher
@@ -67,7 +69,8 @@ class Hangar:
         self._libraries = libraries = LibraryLoader(catalog, database, roots)
         checks = KeptChecks(database, catalog.folder)
         self._kept_sync = kept = KeptSync(database, libraries, scanner, reader, checks)
-        followers = [PrivacySync(database, libraries).sync, kept.sync]
+        self._rotation = rotation = Rotation(database, self.home.path)
+        followers = [PrivacySync(database, libraries).sync, kept.sync, rotation.follow]
         self.workspaces = Workspaces(database, kept.drop_unwanted, followers)
         self.upkeep = Upkeep(catalog, scanner, roots, self.workspaces, libraries)
         rebuild_index = self.upkeep.refresh if may_index else None
@@ -109,7 +112,9 @@ class Hangar:
         from .doctor import Doctor
 
         parts = (self._roots, self._scanner, self._catalog, self._database, self._kept_sync)
-        return Doctor(*parts).examine(self.library(), self.upkeep.setup_problems(), report)
+        return Doctor(*parts, self._rotation).examine(
+            self.library(), self.upkeep.setup_problems(), report
+        )
 
     def watcher(self) -> Watcher:
         from .watching import Watcher
@@ -133,6 +138,12 @@ class Hangar:
         from .resume.resumer import Resumer
 
         return Resumer(self.home, self.config_file, self._reader, self._is_demo)
+
+    @cached_property
+    def backups(self) -> Backups:
+        from .library.backups import Backups
+
+        return Backups(self.workspaces, self._libraries, self.home.path)
 
     @cached_property
     def exporter(self) -> Exporter:

@@ -63,7 +63,7 @@ class Library:
     ) -> None:
         self.snapshot = snapshot = snapshot or WorkspaceSnapshot()
         self._machine = machine = machine or MachineState()
-        self._rule_book = rule_book(snapshot.rules, machine.home)
+        self._rule_book = rule_book(snapshot.rules, machine.home, snapshot.former_homes)
         self.workspaces = snapshot.workspaces
         self._names = {workspace.id: workspace.name for workspace in self.workspaces}
         self._places = {workspace.id: place for place, workspace in enumerate(self.workspaces)}

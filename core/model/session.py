@@ -19,6 +19,8 @@ on disk. Of an `excluded` one, or a sub-agent's, the catalog holds no text or fa
 
 SHORT_ID_LENGTH = 7
 TOPIC_MARK = "~"
+OTHER_MACHINE = "another machine"
+"""The root of a session that is known only from a backup."""
 
 
 class Session(Struct, frozen=True, array_like=True, gc=False):

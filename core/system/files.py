@@ -75,6 +75,19 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
         Path(draft).unlink(missing_ok=True)
 
 
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """An empty file that only its owner can read, which takes the path's place on success."""
+    path = path.resolve()
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=_DRAFT_PREFIX, suffix=_DRAFT_SUFFIX)
+    os.close(descriptor)
+    try:
+        yield Path(name)
+        os.replace(name, path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with atomic_file(path) as file:
         file.write(content)

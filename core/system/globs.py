@@ -121,6 +121,18 @@ def literal_glob(text: str) -> str:
     return _WILDCARD.sub(r"[\g<0>]", text)
 
 
+def from_home(glob: str, home: str) -> str:
+    """The glob or path starting with `~`, if it lies in that home folder."""
+    names = glob.replace("\\", "/").rstrip("/").split("/")
+    if names[0] == "~":
+        return "/".join(names)
+    homes = {comparable(home), comparable(literal_glob(home))} - {"/"}
+    for depth in range(1, len(names) + 1):
+        if comparable("/".join(names[:depth])) in homes:
+            return "/".join(["~", *names[depth:]])
+    return glob
+
+
 def longest_literal(glob: str) -> str:
     """Text that whatever matches the glob must contain."""
     return max(re.split(r"\[!?\]?[^\]]*\]|[*?/]", glob), key=len)

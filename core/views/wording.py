@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.session import Session
+from ..model.session import OTHER_MACHINE, Session
 from ..model.transcript import Message, Todo, ToolCall, Usage
 from ..sources.registry import SOURCES
 from ..text.cleaning import joined_lines, one_line, shorten
@@ -42,6 +42,8 @@ def state_explanation(session: Session) -> str | None:
         return "Kept: the original is gone or damaged. This is Hangar's copy."
     if session.state == "unreachable" and session.problems and not session.has_text:
         return "Unreachable: its log cannot be read. This is how it was last seen."
+    if session.root == OTHER_MACHINE:
+        return "Unreachable: it was filed on another machine, and its log is not on this one."
     if session.state == "unreachable":
         return f"Unreachable: {session.root or 'its source'} cannot be read now."
     return None

@@ -41,6 +41,10 @@ class Editor:
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor]
 
+    def has(self, table: str, **equal: object) -> bool:
+        sql = f"SELECT 1 FROM {table} WHERE {_condition(equal)} LIMIT 1"
+        return bool(self.database.execute(sql, tuple(equal.values())).fetchall())
+
     def add(self, table: str, **row: object) -> bool:
         """Add a row, and say whether it was new."""
         columns, marks = ", ".join(row), ", ".join("?" * len(row))

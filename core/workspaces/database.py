@@ -9,33 +9,60 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import StorageError, cause_of
-from ..system.files import make_private_file, require_regular_file
+from ..system.files import file_stamp, make_private_file, require_regular_file
 from ..system.locking import primary_code, use_wal
-from ..system.sqlite import file_uri
+from ..text.times import local_time
+from .backup_file import automatic_backups, facts_in
+from .connections import connect, migrate, migrated_in_memory
+from .privacy_record import PrivacyRecord
 from .schema import MIGRATIONS
 from .snapshot import WorkspaceSnapshot, read_revision, read_snapshot
 
-_BUSY_SECONDS = 5
 _PAGE_BYTES = 4096
 _UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+class NewerDatabaseError(StorageError):
+    """The database was written by a later release."""
+
+
 class WorkspaceDatabase:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._privacy_marker = path.with_name("private-workspaces-exist")
+        self.privacy = PrivacyRecord(path.parent)
         self._snapshot = WorkspaceSnapshot()
         self._is_outdated = False
 
     def snapshot(self) -> WorkspaceSnapshot:
         """The same object for as long as nothing has been written."""
         with self.reading() as database:
-            if read_revision(database) != self._snapshot.revision:
+            if read_revision(database) == self._snapshot.revision:
+                return self._snapshot
+            if not self.privacy.differs_from(database):
                 self._snapshot = read_snapshot(database)
                 with suppress(OSError):  # The folder may be read-only.
-                    self._note_privacy(database)
-        return self._snapshot
+                    self.privacy.mark(database)
+                return self._snapshot
+        with self.writing() as database:  # This makes private again what an older file has open.
+            return read_snapshot(database)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the file is gone or empty, though it has held private workspaces."""
+        return self.privacy.marker.exists() and not (file_stamp(self.path) or (0,))[0]
+
+    def start_again(self) -> None:
+        """Make a new file in the place of a lost one, with only what was private."""
+        with self._errors_explained():
+            if self.privacy.is_lost:
+                raise self._loss("lost")
+            make_private_file(self.path)
+            with closing(connect(self.path)) as database:
+                database.execute("BEGIN IMMEDIATE")
+                migrate(database, 0)
+                self.privacy.enforce(database)
+                database.execute("COMMIT")
 
     def damage(self) -> str | None:
         """What SQLite's own check of the whole file finds wrong."""
@@ -62,7 +89,7 @@ class WorkspaceDatabase:
         with self._errors_explained():
             self._refuse_if_lost()
             make_private_file(self.path)
-            with closing(_connect(self.path)) as database:
+            with closing(connect(self.path)) as database:
                 self._version(database)
                 self._refuse_if_damaged(database)
                 use_wal(database)
@@ -73,16 +100,16 @@ class WorkspaceDatabase:
                 version = self._version(database)
                 if 0 < version < len(MIGRATIONS):
                     self._back_up(version)
-                _migrate(database, version)
+                migrate(database, version)
+                _leave_backups_behind(database)
+                self.privacy.enforce(database)
                 yield database
-                database.execute("UPDATE revision SET number = number + 1")
+                self.privacy.save(database)
+                if database.total_changes:
+                    database.execute("UPDATE revision SET number = number + 1")
                 database.execute("COMMIT")
                 # After the commit, or a first write that was killed would count as a loss.
-                self._note_privacy(database)
-
-    def _note_privacy(self, database: sqlite3.Connection) -> None:
-        if database.execute("SELECT 1 FROM workspaces WHERE private").fetchone():
-            make_private_file(self._privacy_marker)
+                self.privacy.mark(database)
 
     def _refuse_if_lost(self) -> None:
         """SQLite takes an empty file for a new database, and overlooks a cut in the last page."""
@@ -92,21 +119,21 @@ class WorkspaceDatabase:
             size = None
         if size and size % _PAGE_BYTES:
             raise StorageError(self._damage_report("it is cut short, or not a database"))
-        if not size and self._privacy_marker.exists():
+        if not size and self.privacy.marker.exists():
             raise self._loss("gone" if size is None else "empty")
 
     def _loss(self, how: str) -> StorageError:
         return StorageError(
             f"{self.path}: {how}, though it has held private workspaces, so agents are given"
-            " nothing. Restore it from a backup. Or, to start afresh with nothing private,"
-            f" delete {self._privacy_marker}"
+            f" nothing. {self.way_back()}. Or, to start afresh with nothing private,"
+            f" delete {self.privacy.marker}"
         )
 
     def _open_to_read(self) -> sqlite3.Connection:
         self._refuse_if_lost()
         if not self.path.exists():
-            return _migrated_in_memory(None, 0)
-        database = _connect(self.path, "mode=ro")
+            return migrated_in_memory(None, 0)
+        database = connect(self.path, "mode=ro")
         try:
             try:
                 version = self._version(database)
@@ -116,7 +143,7 @@ class WorkspaceDatabase:
                 if primary_code(error) not in _UNWRITABLE or (log.exists() and log.stat().st_size):
                     raise
                 database.close()
-                database = _connect(self.path, "immutable=1")
+                database = connect(self.path, "immutable=1")
                 version = self._version(database)
         except BaseException:
             database.close()
@@ -125,19 +152,19 @@ class WorkspaceDatabase:
         if version == len(MIGRATIONS):
             return database
         with closing(database):
-            return _migrated_in_memory(database if version else None, version)
+            return migrated_in_memory(database if version else None, version)
 
     def _version(self, database: sqlite3.Connection) -> int:
         sql = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
         version, tables = database.execute(sql).fetchone()
         if version > len(MIGRATIONS):
-            raise StorageError(
+            raise NewerDatabaseError(
                 f"{self.path}: written by a newer release of Hangar, and left untouched. "
                 "Upgrade Hangar to use your workspaces."
             )
         if version <= 0 and tables:
             raise StorageError(f"{self.path}: not Hangar's database, and left untouched.")
-        if version <= 0 and self._privacy_marker.exists():
+        if version <= 0 and self.privacy.marker.exists():
             raise self._loss("empty")
         return int(version)
 
@@ -153,18 +180,26 @@ class WorkspaceDatabase:
         draft = backup.with_suffix(".tmp")
         draft.unlink(missing_ok=True)
         make_private_file(draft)
-        with closing(_connect(self.path)) as original, closing(_connect(draft)) as copy:
+        with closing(connect(self.path)) as original, closing(connect(draft)) as copy:
             original.backup(copy)
         os.replace(draft, backup)
 
     def _damage_report(self, cause: str) -> str:
-        report = f"{self.path}: damaged ({cause}), and left untouched. Restore it from a backup"
-        if self._privacy_marker.exists():
+        report = f"{self.path}: damaged ({cause}), and left untouched. {self.way_back()}"
+        if self.privacy.marker.exists():
             return (
                 f"{report}; until then, agents are given nothing. Or, to start afresh with nothing"
-                f" private, move it away and delete {self._privacy_marker}"
+                f" private, move it away and delete {self.privacy.marker}"
             )
         return f"{report}, or move it away to start afresh."
+
+    def way_back(self) -> str:
+        """What to tell a user whose database is damaged or lost."""
+        for path in automatic_backups(self.path.parent):
+            if facts := facts_in(path):
+                when = local_time(facts.made_at)
+                return f"Run `hangar backup restore` to go back to the backup of {when} ({path})"
+        return "Restore it from a backup, with `hangar backup restore FILE`"
 
     @contextmanager
     def _errors_explained(self) -> Iterator[None]:
@@ -176,22 +211,7 @@ class WorkspaceDatabase:
             raise StorageError(f"{self.path}: {cause_of(error)}; nothing was changed.") from error
 
 
-def _connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
-    uri = f"{file_uri(path)}?{options}"
-    return sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
-
-
-def _migrate(database: sqlite3.Connection, version: int) -> None:
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        for statement in script.split(";"):  # `executescript` would commit half way.
-            database.execute(statement)
-        database.execute(f"PRAGMA user_version = {number}")
-
-
-def _migrated_in_memory(older: sqlite3.Connection | None, version: int) -> sqlite3.Connection:
-    """Lets an older file be read as a current one. The file itself is migrated by a write."""
-    database = sqlite3.connect(":memory:", isolation_level=None)
-    if older:
-        older.backup(database)
-    _migrate(database, version)
-    return database
+def _leave_backups_behind(database: sqlite3.Connection) -> None:
+    """A new database, or a backup that was put in its place, begins a lineage of its own."""
+    was_backup = database.execute("DELETE FROM backup_facts").rowcount > 0
+    database.execute("UPDATE revision SET lineage = random() WHERE lineage = 0 OR ?", (was_backup,))

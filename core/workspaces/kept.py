@@ -18,12 +18,14 @@ from .reconciling import reconciled, with_lost_facts
 
 
 def kept_copies(database: WorkspaceDatabase) -> list[StoredSession]:
+    # A copy of version 0 came from a backup, so no change of an original will have it indexed.
+    sql = "SELECT session_id, source, root, (version = 0) * length(content) FROM kept_copies"
     with database.reading() as connection:
-        rows = connection.execute("SELECT session_id, source, root FROM kept_copies").fetchall()
+        rows = connection.execute(sql).fetchall()
     path = str(database.path)
     return [
-        StoredSession(Root(source, root), id_, StoredKind.KEPT, path, 0)
-        for id_, source, root in rows
+        StoredSession(Root(source, root), id_, StoredKind.KEPT, path, stamp)
+        for id_, source, root, stamp in rows
     ]
 
 

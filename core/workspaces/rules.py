@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from pathlib import Path
@@ -30,8 +30,13 @@ class Rule(Struct, frozen=True):
 class RuleBook:
     """Finds the rules that match a session. Sessions share few places, so each is judged once."""
 
-    def __init__(self, rules: Iterable[Rule], home: Path) -> None:
-        self._tests = [(rule, *_test_for(rule, home)) for rule in rules]
+    def __init__(self, rules: Iterable[Rule], home: Path, former_homes: Sequence[str] = ()) -> None:
+        homes = [home, *map(Path, former_homes)]
+        self._tests = [
+            (rule, *_test_for(rule, each))
+            for rule in rules
+            for each in (homes if rule.glob.startswith("~") else [home])
+        ]
         self._matching = cache(self._judge)
 
     def matching(self, session: Session) -> tuple[Rule, ...]:
@@ -58,12 +63,14 @@ class RuleBook:
 
 
 @lru_cache(maxsize=4)
-def rule_book(rules: tuple[Rule, ...], home: Path) -> RuleBook:
-    return RuleBook(rules, home)
+def rule_book(rules: tuple[Rule, ...], home: Path, former_homes: tuple[str, ...]) -> RuleBook:
+    return RuleBook(rules, home, former_homes)
 
 
-def matched_by(rules: Iterable[Rule], sessions: Iterable[Session], home: Path) -> list[Session]:
-    return list(filter(RuleBook(rules, home).matching, sessions))
+def matched_by(
+    rules: Iterable[Rule], sessions: Iterable[Session], home: Path, former_homes: Sequence[str] = ()
+) -> list[Session]:
+    return list(filter(RuleBook(rules, home, former_homes).matching, sessions))
 
 
 def _test_for(rule: Rule, home: Path) -> tuple[str, Callable[[str], bool]]:

@@ -28,16 +28,19 @@ def save_view(editor: Editor, name: str, query: str) -> str:
 
 def follow_workspace(editor: Editor, name: str, new_name: str) -> None:
     """Make the views that name a workspace use its new name."""
+    for row in editor.rows("saved_views"):
+        query = follow_name(row["query"], name, new_name)
+        if query != row["query"]:
+            editor.remove("saved_views", name_key=row["name_key"])
+            editor.add("saved_views", **row | {"query": query})
 
+
+def follow_name(query: str, name: str, new_name: str) -> str:
     def renamed(found: re.Match[str]) -> str:
         is_named = name_key(found[2].strip('"')) == name_key(name)
         return workspace_filter(new_name, found[1]) if is_named else found[0]
 
-    for row in editor.rows("saved_views"):
-        query = _WORKSPACE_FILTER.sub(renamed, row["query"])
-        if query != row["query"]:
-            editor.remove("saved_views", name_key=row["name_key"])
-            editor.add("saved_views", **row | {"query": query})
+    return _WORKSPACE_FILTER.sub(renamed, query)
 
 
 def workspace_filter(name: str, prefix: str = "in:") -> str:

@@ -74,7 +74,6 @@ MIGRATIONS = (
     CREATE TABLE backup_facts (home TEXT NOT NULL, made_at REAL NOT NULL, checksum TEXT NOT NULL);
     ALTER TABLE revision ADD COLUMN lineage INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE revision ADD COLUMN privacy_stamp INTEGER NOT NULL DEFAULT 0;
-    UPDATE revision SET lineage = random();
     UPDATE kept_copies SET version = 0
     """,
 )

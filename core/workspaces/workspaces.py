@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from ..errors import HangarError, NotFoundError, StorageError
 from ..model.session import Session
@@ -217,6 +219,14 @@ class Workspaces:
     def delete_view(self, name: str) -> Change:
         with self._editing() as editor:
             return _done(editor, f'Deleted view "{_remove_view(editor, name)["name"]}".')
+
+    def merge_backup(
+        self, backup: sqlite3.Connection, sessions: Mapping[str, Session], home: Path
+    ) -> Change:
+        from .backup_merge import BackupMerge
+
+        with self._editing() as editor:
+            return _done(editor, BackupMerge(editor, backup, sessions, home).run())
 
     def undo(self, change: Change) -> None:
         """Revert one change, leaving alone whatever else has been done since."""
