@@ -17,9 +17,11 @@ from ..core.model.transcript import (
     ToolCall,
     Transcript,
 )
+from ..core.text.cleaning import joined_lines
 from ..core.text.diffs import FileDiff, lines_of
 from ..core.text.times import local_time
 from ..core.views import wording
+from ..core.views.activity import activity_summary
 from ..core.views.changes import file_diffs
 from ..core.views.turns import TurnRange, with_turns
 
@@ -65,6 +67,8 @@ def _fact_lines(session: Session) -> Iterator[str]:
     facts = {
         "Id": session.id,
         "Source": wording.source_label(session) + (" (live)" if session.live else ""),
+        "Activity": activity_summary(session),
+        "Asks": joined_lines(session.asks),
         "State": wording.state_explanation(session),
         "Folder": session.folder,
         "Moved to": session.latest_folder if session.latest_folder != session.folder else None,

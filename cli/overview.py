@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from ..core.views.activity import marked
 from ..core.views.overview import Overview
 
 
@@ -15,8 +16,8 @@ def print_overview(name: str, overview: Overview) -> None:
         width = max(len(row.figure) for row in rows)
         for row in rows:
             figure = click.style(f"{row.figure:>{width}}  ", dim=True) if width else ""
-            live = click.style(" ● live", fg="green") if row.live else ""
-            click.echo(f"  {figure}{row.text}{live}")
+            activity = click.style(f" {marked(row.activity)}", bold=True) if row.activity else ""
+            click.echo(f"  {figure}{row.text}{activity}")
             if row.detail:
                 click.secho(f"  {'':{width}}  {row.detail}", dim=True)
     click.echo()

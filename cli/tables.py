@@ -10,11 +10,12 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from ..core.model.session import Session
-from ..core.text.cleaning import last_segment
+from ..core.text.cleaning import joined_lines, last_segment, shorten
 from ..core.text.times import local_time
 
 _GAP = "  "
 _NARROWEST_COLUMN = 8
+_ASKS_LENGTH = 120
 
 
 def print_table(
@@ -55,16 +56,17 @@ def print_sessions(sessions: Sequence[Session]) -> None:
             session.display_title,
             last_segment(session.folder or ""),
             ", ".join(session.workspaces),
+            shorten(joined_lines(session.asks), _ASKS_LENGTH),
         )
         for session in sessions
     ]
-    header = ("ID", "UPDATED", "SOURCE", "STATE", "TITLE", "FOLDER", "WORKSPACES")
+    header = ("ID", "UPDATED", "SOURCE", "STATE", "TITLE", "FOLDER", "WORKSPACES", "ASKS")
     print_table(header, rows, flexible=header[4:])
 
 
 def _state(session: Session) -> str:
-    if session.live:
-        return "live"
+    if session.activity:
+        return session.activity
     if session.state != "ok":
         return session.state
     return "archived" if session.archived else "pinned" if session.pinned else ""

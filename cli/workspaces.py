@@ -16,6 +16,7 @@ from ..core.search.query import Query, parse_query
 from ..core.system.globs import anchored
 from ..core.text.cleaning import counted
 from ..core.text.times import local_time
+from ..core.views.activity import counts_summary
 from ..core.views.json import workspaces_document
 from ..core.workspaces.changes import Change
 from ..core.workspaces.lookup import NameTakenError
@@ -59,10 +60,11 @@ def list_workspaces(everything: bool, as_json: bool) -> None:
                 f"{len(library.listed(each)):,}",
                 local_time(library.last_activity(each)),
                 ", ".join(each.options),
+                counts_summary(library.activity_counts(each)),
             )
             for each in shown
         ]
-        print_table(("NAME", "SESSIONS", "UPDATED", "OPTIONS"), rows, flexible=["NAME"])
+        print_table(("NAME", "SESSIONS", "UPDATED", "OPTIONS", "NOW"), rows, flexible=["NAME"])
     if hidden := len(library.workspaces) - len(shown):
         say(f"{counted(hidden, 'archived workspace')} not shown; --all adds those.")
 

@@ -60,7 +60,7 @@ def session_of(key: int, copies: Sequence[StoredSession], best: BestCopy) -> Ses
         topic="" if title else topic_of(transcript),
         trace=_trace(copy, has_log),
         version=sum(stamps_of(originals)),
-        live=bool(source and is_local and source.is_live(copy.root.path, copy.id)),
+        live=bool(source and is_local and source.may_be_open(copy.root.path, copy.id)),
         has_log=has_log,
         has_text=bool(transcript.messages),
         folder=_path(transcript.folder),

@@ -216,8 +216,8 @@ class ExportRun:
 
 
 def _without_personal_marks(session: Session) -> Session:
-    """A note, a pin or an archive mark is the user's own affair, and an export may be sent."""
-    return replace(session, note="", pinned=False, archived=False)
+    """These are the user's own affair, or true only for a moment, and an export may be sent."""
+    return replace(session, note="", pinned=False, archived=False, activity=None, asks="")
 
 
 def _digest(content: bytes) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
@@ -14,6 +15,7 @@ from msgspec.structs import replace
 from ..catalog.scan import RootStatus
 from ..errors import StorageError
 from ..model.builtin_views import BuiltinView
+from ..model.presence import ACTIVITIES, Activity, Presence
 from ..model.session import Session
 from ..sources.base import Root
 from ..sources.registry import short_id
@@ -30,11 +32,12 @@ from ..workspaces.snapshot import (
     no_such_workspace,
 )
 from .ids import find_session
+from .ordering import by_urgency
 from .states import session_state
 
 View = BuiltinView | Workspace
 
-_SHOWN_IF_FILLED = (BuiltinView.ARCHIVED, BuiltinView.HERE)
+_SHOWN_IF_FILLED = (BuiltinView.ACTIVE, BuiltinView.ARCHIVED, BuiltinView.HERE)
 
 
 def view_name(view: View) -> str:
@@ -46,7 +49,8 @@ class MachineState(Struct, frozen=True):
 
     roots: Mapping[Root, RootStatus] = {}
     current_roots: Collection[str] = ()
-    live: Collection[str] = ()
+    presences: Mapping[str, Presence] = {}
+    """By id, the sessions that are open or were interrupted."""
     turned_off: Collection[str] = ()
     """The names of the sources that the config turns off."""
     home: Path = Path()
@@ -125,7 +129,26 @@ class Library:
         return [] if shown is None else [each for each in members if each.id not in shown]
 
     def live(self) -> list[Session]:
-        return [self.by_id[each] for each in self._machine.live if each in self.by_id]
+        """The open sessions. Those that wait come first, the longest-waiting at the top."""
+        return by_urgency(session for session in self._with_activity if session.live)
+
+    def interrupted(self) -> list[Session]:
+        """The sessions that were busy when their agent was stopped, newest first."""
+        return by_urgency(session for session in self._with_activity if not session.live)
+
+    def activity_counts(self, view: View) -> dict[Activity, int]:
+        """How many sessions of a workspace, or of Active, have each activity. None is zero."""
+        if isinstance(view, Workspace):
+            sessions = [each for each in self._with_activity if view.name in each.workspaces]
+        else:
+            sessions = self.live() if view is BuiltinView.ACTIVE else []
+        counts = Counter(each.activity for each in sessions if each.live or not each.archived)
+        return {activity: counts[activity] for activity in ACTIVITIES if counts[activity]}
+
+    @cached_property
+    def _with_activity(self) -> list[Session]:
+        sessions = filter(None, map(self.by_id.get, self._machine.presences))
+        return [session for session in sessions if session.activity]
 
     def to_keep(self) -> list[Session]:
         """The sessions of the workspaces that keep copies."""
@@ -194,6 +217,7 @@ class Library:
         views: dict[BuiltinView | str, list[Session]] = {
             BuiltinView.HERE: [each for each in present if each.folder in nearby] if nearby else [],
             BuiltinView.ALL: present,
+            BuiltinView.ACTIVE: self.live(),
             BuiltinView.UNASSIGNED: [each for each in present if not each.workspaces],
             BuiltinView.ARCHIVED: [each for each in present if each.archived],
             BuiltinView.MISSING: [
@@ -216,10 +240,9 @@ class Library:
         views = {key: [s for s in found if not s.archived] for key, found in self._views.items()}
         for name in closed & views.keys():  # Whoever opens one wants to see what it holds.
             views[name] = [s for s in self._views[name] if s.id not in self.snapshot.archived]
-        # Missing shows all that a prune would remove.
-        return views | {
-            key: self._views[key] for key in (BuiltinView.ARCHIVED, BuiltinView.MISSING)
-        }
+        # Missing shows all that a prune would remove, and Active all that may need the user.
+        whole = (BuiltinView.ACTIVE, BuiltinView.ARCHIVED, BuiltinView.MISSING)
+        return views | {key: self._views[key] for key in whole}
 
     def _apply_pins_and_archive(self) -> None:
         by_id = self.by_id
@@ -250,9 +273,10 @@ class Library:
             was_pruned=session.id in snapshot.dismissed,
             has_lost_its_turns=has_lost_its_turns,
         )
-        live = session.id in self._machine.live and state != "unreachable"
-        if state != session.state or live != session.live:
-            session = replace(session, state=state, live=live)
+        if state != session.state or session.live:
+            session = replace(session, state=state, live=False)
+        if (presence := self._machine.presences.get(session.id)) and state != "unreachable":
+            session = _with_presence(session, presence)
         if has_lost_its_turns and not session.name:
             session = replace(session, name=assignments[0].title)
         rules = self._rules_for(session) if session.turns and snapshot.rules else ()
@@ -297,6 +321,19 @@ class Library:
             return True
         is_gone = session.state == "missing" and not session.has_text
         return is_gone and (not session.turns or session.id in self.snapshot.dismissed)
+
+
+def _with_presence(session: Session, presence: Presence) -> Session:
+    if not (presence.is_open or (session.has_log and session.turns)):
+        return session  # There is nothing to go on with.
+    return replace(
+        session,
+        live=presence.is_open,
+        activity=presence.activity,
+        asks=presence.asks,
+        waiting_since=presence.waiting_since,
+        pid=presence.pid,
+    )
 
 
 def _key_of(view: View) -> BuiltinView | str:

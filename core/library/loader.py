@@ -9,12 +9,13 @@ from ..catalog.catalog import Catalog
 from ..catalog.roots import HistoryRoots
 from ..catalog.store import CatalogHeader
 from ..errors import StorageError
+from ..model.presence import Presence
 from ..model.session import Session
 from ..system.paths import project_folder
 from ..workspaces.database import WorkspaceDatabase
 from ..workspaces.snapshot import WorkspaceSnapshot
 from .library import Library, MachineState
-from .liveness import live_ids, maybe_live
+from .liveness import Liveness
 
 
 class LibraryLoader:
@@ -26,8 +27,8 @@ class LibraryLoader:
         self._lock = threading.RLock()
         self._header = CatalogHeader("", 0, {})
         self._catalogued: list[Session] = []
-        self._maybe_live: list[Session] = []
-        self._live: set[str] = set()
+        self._liveness = Liveness()
+        self._presences: dict[str, Presence] = {}
         self._library = Library()
         self._inputs: tuple[object, ...] = ()
 
@@ -36,8 +37,8 @@ class LibraryLoader:
         with self._lock:
             if self._header != self._catalog.header():
                 self._header, self._catalogued = self._catalog.load()
-                self._maybe_live = maybe_live(self._catalogued, self._roots.all())
-            self._live = live_ids(self._maybe_live)
+                self._liveness.choose_candidates(self._catalogued)
+            self._presences = self._liveness.look(self._roots.all())
             snapshot, machine = self._snapshot(), self._machine_state()
             if (self._header, snapshot, machine) != self._inputs:
                 self._inputs = (self._header, snapshot, machine)
@@ -63,7 +64,7 @@ class LibraryLoader:
         return MachineState(
             roots=self._header.roots,
             current_roots={root.path for root in self._roots.all()},
-            live=self._live,
+            presences=self._presences,
             turned_off=self._roots.exclusions().sources,
             home=self._roots.home.path,
             here=self._here,

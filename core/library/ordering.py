@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from ..model.presence import ACTIVITIES
 from ..model.session import Session
 
 Order = Literal["recent", "created", "title", "length"]
@@ -14,6 +15,16 @@ ORDERS: tuple[Order, ...] = ("recent", "created", "title", "length")
 def pinned_first(sessions: Sequence[Session]) -> Sequence[Session]:
     pinned = [session for session in sessions if session.pinned]
     return pinned + [session for session in sessions if not session.pinned] if pinned else sessions
+
+
+def by_urgency(sessions: Iterable[Session]) -> list[Session]:
+    """The longest-waiting first, then those that work, then the rest, each newest first."""
+
+    def key(session: Session) -> tuple[int, float, float]:
+        rank = ACTIVITIES.index(session.activity) if session.activity else len(ACTIVITIES)
+        return rank, session.waiting_since, -session.updated_at
+
+    return sorted(sessions, key=key)
 
 
 def in_order(newest_first: Sequence[Session], order: Order) -> Sequence[Session]:

@@ -9,6 +9,7 @@ class BuiltinView(Enum):
     """Each value is the view's name, which no new workspace may take."""
 
     ALL = "All"
+    ACTIVE = "Active"
     UNASSIGNED = "Unassigned"
     MISSING = "Missing"
     ARCHIVED = "Archived"

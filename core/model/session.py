@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..errors import Problem
+from .presence import Activity
 from .transcript import Usage
 
 State = Literal["ok", "kept", "missing", "unreachable"]
@@ -46,6 +47,7 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     has_text: bool = False
     """False once nothing is left to read, not even a leftover."""
     live: bool = False
+    """Whether it is open in its agent. In the catalog: whether it might have been, when read."""
     folder: str | None = None
     """The folder in which the session began."""
     later_folders: tuple[str, ...] = ()
@@ -82,6 +84,13 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     archived: bool = False
     is_archived_with_workspace: bool = False
     """Whether every workspace that it is in has been archived since it began."""
+    activity: Activity | None = None
+    """Set by the library, with the three fields below, where its agent's files show it."""
+    asks: str = ""
+    """While it waits: the command, question or plan that needs the user."""
+    waiting_since: float = 0
+    pid: int = 0
+    """The process that has it open."""
 
     @property
     def title(self) -> str:

@@ -28,6 +28,10 @@ STATES: dict[str, Test] = {
     "unreachable": lambda session: session.state == "unreachable",
     "pinned": lambda session: session.pinned,
     "archived": lambda session: session.archived,
+    "waiting": lambda session: session.activity == "waiting",
+    "working": lambda session: session.activity == "working",
+    "idle": lambda session: session.activity == "idle",
+    "interrupted": lambda session: session.activity == "interrupted",
 }
 FIELDS = {"repo": "repository", "branch": "branch", "model": "model", "dir": "folder"}
 _ONE_PER_SESSION = ("source", *FIELDS)

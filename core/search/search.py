@@ -31,8 +31,12 @@ def offered_by(library: Library, view: View, query: Query) -> Sequence[Session]:
 
 
 def asks_for_archived(library: Library, query: Query) -> bool:
-    """Whether a query has `is:archived`, or names only archived workspaces."""
-    if any("archived".startswith(value.lower()) for value in query.wanted("is")):
+    """Whether a query has `is:archived`, or names only archived workspaces.
+
+    `is:waiting` counts too, since a session that needs the user must never be hidden.
+    """
+    states = ("archived", "waiting")
+    if any(state.startswith(value.lower()) for value in query.wanted("is") for state in states):
         return True
     names = [name for value in query.wanted("in") for name in library.workspace_names(value)]
     return bool(names) and all(library.workspace(name).archived for name in names)
@@ -51,7 +55,8 @@ class Search:
         self.offered = len(offered)
         """How many sessions there were to choose from."""
         among = finder.narrow(library, offered, self.query)
-        self._among = among if self.query.terms else pinned_first(in_order(among, order))
+        keeps_order = self.query.terms or view is BuiltinView.ACTIVE
+        self._among = among if keeps_order else pinned_first(in_order(among, order))
         self._title_matches: Matches | None = None
 
     @property

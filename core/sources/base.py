@@ -6,7 +6,7 @@ import os
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from ..errors import Problem, cause_of
 from ..model.detail import Detail
+from ..model.presence import Presence
 from ..model.session import SHORT_ID_LENGTH, Session
 from ..model.transcript import Transcript
 
@@ -193,6 +194,17 @@ def server_entry(command: Sequence[str], variables: Mapping[str, str]) -> dict[s
     return {"command": command[0], "args": list(command[1:]), **env}
 
 
+class PresenceTracker(ABC):
+    """Follows what the sessions of one root are doing. It may remember what it has read."""
+
+    @abstractmethod
+    def look(self, session_ids: Collection[str]) -> dict[str, Presence]:
+        """By id, the open and the interrupted among these and those that the agent lists itself.
+
+        It never raises, and never guesses. What a session asks is not yet redacted.
+        """
+
+
 class Source(ABC):
     """One agent. It lists and parses; the catalog decides what changed and which copy wins."""
 
@@ -247,8 +259,12 @@ class Source(ABC):
         """Add facts that the winning copy lacks, such as its title, but never turns."""
         return transcript
 
-    def is_live(self, root: str, session_id: str) -> bool:
-        """Whether the session is open in its agent now."""
+    def presence_tracker(self, root: str) -> PresenceTracker | None:
+        """None if its files do not show which sessions are open."""
+        return None
+
+    def may_be_open(self, root: str, session_id: str) -> bool:
+        """A quick test of whether to name this session to the tracker, however old it is."""
         return False
 
     def watched_folders(self, root: Root) -> Iterable[str]:

@@ -47,6 +47,7 @@ def workspaces_document(library: Library, shown: Sequence[Workspace]) -> Json:
             "sessionCount": len(library.listed(workspace)),
             "updatedAt": iso_utc(library.last_activity(workspace)),
             **dict.fromkeys(workspace.options, True),
+            **_known(activity=library.activity_counts(workspace)),
         }
         for workspace in shown
     ]
@@ -76,6 +77,8 @@ def session_json(
         "workspaces": list(session.workspaces),
         **_known(
             topic=None if session.name else session.topic,
+            activity=session.activity,
+            asks=session.asks,
             checkpoint=session.checkpoint,
             note=session.note,
             pinned=session.pinned or None,

@@ -10,12 +10,15 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from ..library.library import Library, View
+from ..library.ordering import by_urgency
+from ..model.presence import Activity
 from ..model.session import Session
 from ..model.transcript import total_usage
 from ..system.paths import comparable
-from ..text.cleaning import counted, last_segment
+from ..text.cleaning import counted, joined_lines, last_segment
 from ..text.times import WEEK, age
 from ..workspaces.snapshot import Workspace
+from .activity import counts_summary
 from .wording import credits_figure
 
 WEEKS = 26
@@ -27,7 +30,7 @@ class OverviewItem(Struct, frozen=True):
     text: str
     figure: str = ""
     detail: str = ""
-    live: bool = False
+    activity: Activity | None = None
 
 
 class Overview(Struct, frozen=True):
@@ -54,10 +57,12 @@ def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str
     sessions, now = library.listed(view), time.time()
     weeks = Counter(int(max(0, now - session.updated_at) // WEEK) for session in sessions)
     present = [session for session in sessions if session.state != "missing"]
-    latest = sorted(present, key=lambda session: not session.live)[:_ROWS]
+    closed = [session for session in present if not session.live]
+    latest = [*by_urgency(each for each in present if each.live), *closed][:_ROWS]
     sections = {
         "Recent": [
-            OverviewItem(s.display_title, age(s.updated_at), _standing(s), s.live) for s in latest
+            OverviewItem(s.display_title, age(s.updated_at), _standing(s), s.activity)
+            for s in latest
         ],
         "Repositories": _commonest(session.repository for session in sessions),
         "Most edited": _commonest(_edits(edited_files, sessions)),
@@ -66,6 +71,7 @@ def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str
     }
     facts = [counted(len(sessions), "session"), counted(sum(s.turns for s in sessions), "turn")]
     facts += view.options if isinstance(view, Workspace) else []
+    facts += filter(None, [counts_summary(library.activity_counts(view))])
     if usage := total_usage(session.usage for session in sessions):
         figures = {"In": usage.input_tokens, "Out": usage.output_tokens}
         sections["Tokens, where recorded"] = [
@@ -84,6 +90,8 @@ def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str
 
 
 def _standing(session: Session) -> str:
+    if session.asks:
+        return f"Asks: {joined_lines(session.asks)}"
     next_steps = session.next_steps and f"Next: {session.next_steps}"
     return " · ".join(filter(None, [session.checkpoint, next_steps]))
 

@@ -74,6 +74,15 @@ MIGRATIONS = (
     CREATE TABLE backup_facts (home TEXT NOT NULL, made_at REAL NOT NULL, checksum TEXT NOT NULL);
     ALTER TABLE revision ADD COLUMN lineage INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE revision ADD COLUMN privacy_stamp INTEGER NOT NULL DEFAULT 0;
+    UPDATE revision SET lineage = random();
+    ALTER TABLE assignments ADD COLUMN launched INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE awaited_forks (
+        id INTEGER PRIMARY KEY,
+        parent_id TEXT NOT NULL,
+        earlier_ids TEXT NOT NULL,
+        title TEXT NOT NULL,
+        asked_at REAL NOT NULL
+    );
     UPDATE kept_copies SET version = 0
     """,
 )

@@ -10,7 +10,17 @@ from pathlib import Path
 from ...model.detail import Detail
 from ...model.transcript import Transcript
 from ...system.sqlite import Databases
-from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
+from ..base import (
+    Home,
+    McpConfig,
+    PresenceTracker,
+    Root,
+    RootScan,
+    Source,
+    StoredKind,
+    StoredSession,
+    server_entry,
+)
 from ..parsing.log_files import report_unknown_files, stamp_of_logs
 
 _OTHER_FORMAT = re.compile(r"([0-9a-f-]{36})\.(?:json|db|sqlite|jsonl\.(?:gz|zst))")
@@ -35,6 +45,11 @@ class ClaudeCode(Source):
         from .reader import read_session
 
         return read_session(Path(copy.path), detail)
+
+    def presence_tracker(self, root: str) -> PresenceTracker:
+        from .presence import ClaudeTracker
+
+        return ClaudeTracker(root)
 
     def watched_folders(self, root: Root) -> Iterable[str]:
         return [os.path.join(root.path, "projects")]

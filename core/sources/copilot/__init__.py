@@ -20,6 +20,7 @@ from ..base import (
     ClipboardText,
     Home,
     McpConfig,
+    PresenceTracker,
     Root,
     RootScan,
     Source,
@@ -32,8 +33,8 @@ from . import store, tail
 from .earliest import session_id_of
 from .events import read_earliest_file, read_events
 from .folder import SessionFolder
-from .locks import is_held
 from .metadata import Metadata, read_metadata
+from .owners import locks_in
 
 _MAYBE_A_LOG = re.compile(r"events\b|.*\.jsonl\b")
 
@@ -113,8 +114,13 @@ class CopilotCli(Source):
             transcript = replace(transcript, later_folders=(*transcript.later_folders, now))
         return folder.add_files_to(transcript) if folder else transcript
 
-    def is_live(self, root: str, session_id: str) -> bool:
-        return is_held(os.path.join(root, "session-state", session_id))
+    def presence_tracker(self, root: str) -> PresenceTracker:
+        from .presence import CopilotTracker
+
+        return CopilotTracker(root)
+
+    def may_be_open(self, root: str, session_id: str) -> bool:
+        return bool(locks_in(os.path.join(root, "session-state", session_id)))
 
     def watched_folders(self, root: Root) -> Iterable[str]:
         return [os.path.join(root.path, "session-state")]

@@ -35,7 +35,7 @@ def _section(heading: str, rows: list[OverviewItem], palette: Palette) -> Table:
     )
     table.add_row(Text(heading, palette.secondary + Style(bold=True)))
     for row in rows:
-        dot = "● " if row.live else ""
+        dot = "● " if row.activity else ""
         text = Text.assemble((dot, palette.good), row.text, no_wrap=True, overflow="ellipsis")
         table.add_row(text, Text(row.figure, palette.faint))
         if row.detail:
