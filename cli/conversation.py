@@ -70,6 +70,8 @@ def _fact_lines(session: Session) -> Iterator[str]:
         "Activity": activity_summary(session),
         "Asks": joined_lines(session.asks),
         "State": wording.state_explanation(session),
+        "Lost": wording.lost_reason(session),
+        "Restored": wording.restoration_summary(session),
         "Folder": session.folder,
         "Moved to": session.latest_folder if session.latest_folder != session.folder else None,
         "Repository": session.repository,

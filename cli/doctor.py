@@ -8,6 +8,7 @@ import msgspec
 from ..agent.install.installer import Installer
 from ..core.doctor import Checkup, RootReport
 from ..core.model.progress import RefreshReport
+from ..core.model.session import SHORT_ID_LENGTH
 from ..core.text.cleaning import counted, sanitise
 from .context import json_option, no_refresh_option, open_hangar, wants_refresh
 from .output import print_json, progress_line, say
@@ -57,6 +58,11 @@ def _print(checkup: Checkup) -> None:
         _line(False, f"{file.path}: {file.cause}")
     if not checkup.files:
         _line(True, "Every file was read whole.")
+    if checkup.lost:
+        click.secho("\nLost by their own programs", bold=True)
+        for each in checkup.lost:
+            _line(False, f"{each.id[:SHORT_ID_LENGTH]}  {each.title}: {each.reason}")
+        _line(None, "`hangar restore ID` gives one back.")
     click.secho("\nHangar's own files", bold=True)
     for database in checkup.databases:
         _line(database.healthy, f"{database.path}: {database.detail}")

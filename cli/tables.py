@@ -69,6 +69,8 @@ def _state(session: Session) -> str:
         return session.activity
     if session.state != "ok":
         return session.state
+    if session.lost:
+        return "lost"
     return "archived" if session.archived else "pinned" if session.pinned else ""
 
 

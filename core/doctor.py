@@ -19,6 +19,7 @@ from .sources.registry import SOURCES
 from .system.clipboard import clipboard_routes
 from .text.cleaning import counted, sanitise
 from .views.json import VERSION
+from .views.wording import lost_reason
 from .workspaces.database import WorkspaceDatabase
 from .workspaces.rotation import Rotation
 
@@ -40,6 +41,13 @@ class FileReport(Struct):
     cause: str
 
 
+class LostReport(Struct):
+    id: str
+    title: str
+    lost: str
+    reason: str
+
+
 class DatabaseReport(Struct):
     name: str
     path: str
@@ -54,6 +62,8 @@ class Checkup(Struct):
     """The files that were skipped or salvaged, or that hold what Hangar does not understand."""
     databases: list[DatabaseReport]
     clipboard: list[str]
+    lost: list[LostReport]
+    """The sessions that their own programs cannot show."""
 
 
 class Doctor:
@@ -77,7 +87,12 @@ class Doctor:
         files = [FileReport(sanitise(p.path), sanitise(p.cause)) for p in dict.fromkeys(problems)]
         databases = [self._workspaces_report(library), self._catalog_report(library)]
         roots = self._root_reports(library, unread)
-        return Checkup(VERSION, roots, files, databases, clipboard_routes())
+        lost = [
+            LostReport(each.id, each.display_title, each.lost, lost_reason(each) or "")
+            for each in library.sessions
+            if each.lost
+        ]
+        return Checkup(VERSION, roots, files, databases, clipboard_routes(), lost)
 
     def _unread(self, library: Library) -> dict[str, list[Problem]]:
         """By root: its files and tables that yield no session, and its unknown types of record."""

@@ -187,7 +187,7 @@ class AgentAccess:
     def _may_see(self, session: Session) -> bool:
         if session is self.own:
             return True
-        marks = (session.id, session.first_turn_hash, session.origin)
+        marks = (session.id, session.first_turn_hash, session.origin, *session.twin_marks)
         return self._closed.isdisjoint(session.workspaces) and self._closed_marks.isdisjoint(marks)
 
     @cached_property

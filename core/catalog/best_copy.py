@@ -72,7 +72,7 @@ def _read_original(
             else:
                 problems.extend(transcript.problems)
                 opened.append((transcript, copy))
-        candidate = max(opened, key=lambda pair: _merit(pair[0]), default=None)
+        candidate = max(opened, key=lambda pair: _merit(*pair), default=None)
         if candidate and candidate[0].prompts:
             best = candidate
             blocked &= not candidate[1].is_log
@@ -115,6 +115,7 @@ def _with_wsl_paths(transcript: Transcript, drives: str) -> Transcript:
     return replace(transcript, folder=folder, later_folders=later)
 
 
-def _merit(transcript: Transcript) -> tuple[bool, float, int, bool]:
-    turns = len(transcript.prompts)
-    return turns > 0, transcript.updated_at or 0, turns, transcript.folder is not None
+def _merit(transcript: Transcript, copy: StoredSession) -> tuple[float, ...]:
+    turns, has_folder = len(transcript.prompts), transcript.folder is not None
+    findable = (copy.lost != "moved", copy.lost is None)
+    return turns > 0, transcript.updated_at or 0, turns, *findable, has_folder

@@ -34,6 +34,7 @@ from .growth import (
     hash_of_turns,
 )
 from .log_tail import LogTail
+from .lost import log_in_use, why_lost
 from .portable import with_paths_unpacked
 from .summarise import excluded_session, session_of, without_excerpts
 
@@ -80,6 +81,9 @@ def _of_whole(job: ReadJob, databases: Databases) -> Summary:
     session = session_of(job.key, job.copies, best)
     if job.is_pruned:
         return Summary(without_excerpts(session), best.blocked)
+    if session.turns:
+        lost = why_lost(log_in_use(job.copies, best.copy), transcript.problems)
+        session = replace(session, lost=lost)
     turns, start = list(turns_of(transcript.messages)), GrowthMark(0, 0, 0, 0)
     if job.earlier and len(turns) > (known := job.earlier.mark).settled_turns:
         is_unchanged = hash_of_turns(turns[: known.settled_turns]) == known.settled_hash
@@ -108,6 +112,8 @@ def _of_growth(job: ReadJob, databases: Databases) -> Summary | None:
         return None
     if tail is None or tail.unread_records or facts_hash(tail) != last.facts_hash:
         return None
+    if earlier.session.lost or (tail.problems and not earlier.session.problems):
+        return None  # Whether its program refuses it may have changed.
     tail = replace(tail, folder=earlier.session.folder)
     documents, mark = _documents_from(job.key, earlier.mark, list(turns_of(tail.messages)), True)
     of_tail = session_of(job.key, job.copies, BestCopy(tail, log.copy, blocked=False))

@@ -218,4 +218,4 @@ def _without_text(session: Session) -> Session:
     if session.trace == "excluded":
         return session
     gone = replace(session, trace="gone", version=0, live=False, has_log=False, has_text=False)
-    return without_excerpts(replace(gone, problems=(), unread_records=()))
+    return without_excerpts(replace(gone, problems=(), unread_records=(), lost=None))

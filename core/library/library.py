@@ -33,11 +33,12 @@ from ..workspaces.snapshot import (
 )
 from .ids import find_session
 from .ordering import by_urgency
+from .restorations import may_be_lost, relate_twins
 from .states import session_state
 
 View = BuiltinView | Workspace
 
-_SHOWN_IF_FILLED = (BuiltinView.ACTIVE, BuiltinView.ARCHIVED, BuiltinView.HERE)
+_SHOWN_IF_FILLED = (BuiltinView.ACTIVE, BuiltinView.LOST, BuiltinView.ARCHIVED, BuiltinView.HERE)
 
 
 def view_name(view: View) -> str:
@@ -86,6 +87,7 @@ class Library:
                 named = {"name": label.title or session.name, "is_retitled": bool(label.title)}
                 self.by_id[session.id] = replace(session, note=label.note, **named)
         self._apply_pins_and_archive()
+        relate_twins(self.by_id, snapshot.restorations)
         self.sessions = sorted(self.by_id.values(), key=attrgetter("updated_at"), reverse=True)
         """Every session, newest first, with those that no view lists."""
 
@@ -219,6 +221,7 @@ class Library:
             BuiltinView.ALL: present,
             BuiltinView.ACTIVE: self.live(),
             BuiltinView.UNASSIGNED: [each for each in present if not each.workspaces],
+            BuiltinView.LOST: [each for each in present if each.lost],
             BuiltinView.ARCHIVED: [each for each in present if each.archived],
             BuiltinView.MISSING: [
                 each
@@ -277,6 +280,8 @@ class Library:
             session = replace(session, state=state, live=False)
         if (presence := self._machine.presences.get(session.id)) and state != "unreachable":
             session = _with_presence(session, presence)
+        if session.lost and not may_be_lost(session):
+            session = replace(session, lost=None)
         if has_lost_its_turns and not session.name:
             session = replace(session, name=assignments[0].title)
         rules = self._rules_for(session) if session.turns and snapshot.rules else ()

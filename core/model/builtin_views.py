@@ -12,5 +12,6 @@ class BuiltinView(Enum):
     ACTIVE = "Active"
     UNASSIGNED = "Unassigned"
     MISSING = "Missing"
+    LOST = "Lost"
     ARCHIVED = "Archived"
     HERE = "This folder"

@@ -18,6 +18,9 @@ One that is `gone` may have left some of its text behind. An `awaited` one was f
 on disk. Of an `excluded` one, or a sub-agent's, the catalog holds no text or facts.
 """
 
+Lost = Literal["unlisted", "damaged", "moved"]
+"""Why a session's own program cannot show it, though its log is there."""
+
 SHORT_ID_LENGTH = 7
 TOPIC_MARK = "~"
 OTHER_MACHINE = "another machine"
@@ -75,6 +78,13 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     """A hash of its first turn and that turn's time, which most forks share."""
     origin: str | None = None
     """The id of the session in which its first turn was said: its own, or a fork's parent."""
+    lost: Lost | None = None
+    restored_from: str | None = None
+    """The id of the session that this one was restored from."""
+    restored_as: tuple[str, ...] = ()
+    """The ids of the sessions that were restored from this one, and are still there."""
+    twin_marks: tuple[str | int, ...] = ()
+    """The ids and first-turn hashes of all that restoring relates it to. They share privacy."""
     note: str = ""
     is_retitled: bool = False
     """Whether `name` is the one that the user gave it in Hangar."""

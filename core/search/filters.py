@@ -23,6 +23,7 @@ Test = Callable[[Session], bool]
 STATES: dict[str, Test] = {
     "live": lambda session: session.live,
     "missing": lambda session: session.state == "missing",
+    "lost": lambda session: bool(session.lost),
     "kept": lambda session: session.state == "kept",
     "unassigned": lambda session: not session.workspaces,
     "unreachable": lambda session: session.state == "unreachable",

@@ -16,7 +16,7 @@ from msgspec import Struct
 from ..errors import Problem, cause_of
 from ..model.detail import Detail
 from ..model.presence import Presence
-from ..model.session import SHORT_ID_LENGTH, Session
+from ..model.session import SHORT_ID_LENGTH, Lost, Session
 from ..model.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -75,6 +75,8 @@ class StoredSession(Struct, frozen=True, array_like=True, gc=False):
     """Orders the first reading, and dates a session whose messages carry no time."""
     orphaned: bool = False
     """A leftover beside a folder of logs, so that the absence of its log means a loss."""
+    lost: Lost | None = None
+    """Why its program would not find it. Whether it could read it, the scan does not know."""
 
     @property
     def is_log(self) -> bool:
@@ -241,6 +243,13 @@ class Source(ABC):
     def read_tail(self, log: StoredSession, start: int, detail: Detail) -> Transcript | None:
         """The turns from such an offset on. None if they cannot be read without the rest."""
         return None
+
+    def refuses(self, log: StoredSession, problems: Sequence[Problem]) -> bool:
+        """Whether its program is known to refuse a log as damaged. May raise OSError.
+
+        `problems` are those that Hangar had with the session's files.
+        """
+        return False
 
     def clipboard_text(self, session: Session) -> ClipboardText | None:
         """What `c` copies, if not the resume command."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.session import OTHER_MACHINE, Session
+from ..model.session import OTHER_MACHINE, SHORT_ID_LENGTH, Session
 from ..model.transcript import Message, Todo, ToolCall, Usage
 from ..sources.registry import SOURCES
 from ..text.cleaning import joined_lines, one_line, shorten
@@ -47,6 +47,25 @@ def state_explanation(session: Session) -> str | None:
     if session.state == "unreachable":
         return f"Unreachable: {session.root or 'its source'} cannot be read now."
     return None
+
+
+def lost_reason(session: Session) -> str | None:
+    """Why a session's own program cannot show it."""
+    label = source_label(session)
+    return {
+        "unlisted": f"{label} has dropped it from its list of chats",
+        "damaged": f"{label} cannot load it, because its file is damaged",
+        "moved": f"{label} no longer finds it, because its folder was moved, deleted or made again",
+    }.get(session.lost or "")
+
+
+def restoration_summary(session: Session) -> str | None:
+    """What follows the word "restored": "from 1a2b3c4", or "as 5d6e7f8"."""
+    twins = (
+        session.restored_from and f"from {session.restored_from[:SHORT_ID_LENGTH]}",
+        *(f"as {each[:SHORT_ID_LENGTH]}" for each in session.restored_as),
+    )
+    return " and ".join(filter(None, twins)) or None
 
 
 def call_summary(call: ToolCall, folder: str | None = None) -> str:

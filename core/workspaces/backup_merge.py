@@ -138,6 +138,8 @@ class BackupMerge:
                 self._added["archive mark"] += editor.add("archived_sessions", **row)
         for row in self._backup.rows("pins"):
             self._added["pin"] += editor.add("pins", **row)
+        for row in self._backup.rows("restorations"):
+            editor.add("restorations", **row)
         for row in self._backup.rows("dismissals"):
             session = self._sessions.get(row["session_id"])
             is_wanted = session and (session.state != "missing" or session.workspaces)

@@ -72,6 +72,12 @@ MIGRATIONS = (
     CREATE TABLE saved_views (name_key TEXT PRIMARY KEY, name TEXT NOT NULL, query TEXT NOT NULL);
     CREATE TABLE former_homes (path TEXT PRIMARY KEY);
     CREATE TABLE backup_facts (home TEXT NOT NULL, made_at REAL NOT NULL, checksum TEXT NOT NULL);
+    CREATE TABLE restorations (
+        session_id TEXT PRIMARY KEY,
+        original_id TEXT NOT NULL,
+        origin TEXT,
+        first_turn_hash INTEGER NOT NULL
+    );
     ALTER TABLE revision ADD COLUMN lineage INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE revision ADD COLUMN privacy_stamp INTEGER NOT NULL DEFAULT 0;
     UPDATE revision SET lineage = random();

@@ -62,6 +62,15 @@ class SavedView(Struct, frozen=True):
     query: str
 
 
+class Restoration(Struct, frozen=True):
+    """A session that `restore` wrote under a new id, and the marks of its original."""
+
+    session_id: str
+    original_id: str
+    origin: str | None
+    first_turn_hash: int
+
+
 class PrivateMark(NamedTuple):
     """What is kept of a private workspace's session, so that its forks stay private too."""
 
@@ -91,6 +100,7 @@ class WorkspaceSnapshot(Struct, frozen=True):
     saved_views: tuple[SavedView, ...] = ()
     former_homes: tuple[str, ...] = ()
     """The home folders of the machines whose backups were merged. In a rule, `~` covers them."""
+    restorations: tuple[Restoration, ...] = ()
     error: str = ""
     """Why the database could not be read. Then the snapshot is empty."""
 
@@ -131,6 +141,7 @@ def read_snapshot(database: sqlite3.Connection) -> WorkspaceSnapshot:
         session_ids("archived_sessions"),
         tuple(SavedView(*row) for row in rows(SavedView, "saved_views ORDER BY name_key")),
         tuple(path for (path,) in database.execute("SELECT path FROM former_homes")),
+        tuple(Restoration(*row) for row in rows(Restoration, "restorations ORDER BY rowid")),
     )
 
 

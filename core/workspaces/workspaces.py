@@ -16,6 +16,7 @@ from .changes import Change, DatabaseRow, Editor
 from .database import WorkspaceDatabase
 from .lookup import find_workspace, refuse_reserved_name, refuse_taken_name, remove_workspace
 from .merging import merge_workspace
+from .restored_sessions import file_like
 from .rules import Rule
 from .saved_views import follow_workspace, save_view
 from .snapshot import checked_name, name_key
@@ -227,6 +228,12 @@ class Workspaces:
 
         with self._editing() as editor:
             return _done(editor, BackupMerge(editor, backup, sessions, home).run())
+
+    def file_restored(self, original: Session, restored: Session) -> Change:
+        """Give a restored session its original's workspaces, title and note."""
+        with self._editing() as editor:
+            file_like(editor, original, restored)
+            return editor.change
 
     def undo(self, change: Change) -> None:
         """Revert one change, leaving alone whatever else has been done since."""

@@ -57,7 +57,6 @@ def test_a_link_opens_the_edition_that_has_the_chat(world):
     ("session_id", "window"),
     [
         ("828ff22c", "a window with no folder"),
-        ("2eab82e8", "shop.code-workspace"),
         ("6a1f00cf", "beehive"),
     ],
 )

@@ -30,7 +30,7 @@ QUERY_LANGUAGE = {
     "file:*.sql": "Read or changed such a file",
     "since:3d": "Active since a date: 2026-03-04, yesterday, 12h, 2w",
     "before:2026-03": "Last active before a date",
-    "is:live": "Also is:missing, is:kept, is:unassigned, is:unreachable",
+    "is:live": "Also is:missing, is:kept, is:lost, is:unassigned, is:unreachable",
 }
 _SIGNS = {
     "●": "Open in its agent now",

@@ -122,6 +122,14 @@ class CopilotCli(Source):
     def may_be_open(self, root: str, session_id: str) -> bool:
         return bool(locks_in(os.path.join(root, "session-state", session_id)))
 
+    def refuses(self, log: StoredSession, problems: Sequence[Problem]) -> bool:
+        from .refusal import is_log_refused, is_metadata_refused
+
+        if log.kind is not StoredKind.LOG:
+            return False
+        metadata = os.path.join(os.path.dirname(log.path), "workspace.yaml")
+        return (bool(problems) and is_metadata_refused(metadata)) or is_log_refused(log.path)
+
     def watched_folders(self, root: Root) -> Iterable[str]:
         return [os.path.join(root.path, "session-state")]
 

@@ -158,6 +158,18 @@ def parse_document(content: bytes, damage: Damage | None = None) -> Any:
     return document
 
 
+def decode_strictly(decoder: msgspec.json.Decoder[Record], content: bytes | msgspec.Raw) -> Record:
+    """Decode what JavaScript would, which takes half an emoji or a stray byte. Or ValueError."""
+    try:
+        return decoder.decode(content)
+    except _UNDECODABLE:
+        text = bytes(content).decode("utf-8", "replace")
+    try:
+        return decoder.decode(replace_surrogates(json.dumps(json.loads(text), ensure_ascii=False)))
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+
+
 def read_bytes(path: str) -> bytes:
     with open_history(path) as file:
         return file.read()

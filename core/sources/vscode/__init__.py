@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ...errors import Problem
 from ...model.detail import Detail
 from ...model.session import Session
 from ...model.transcript import Transcript
@@ -29,6 +30,7 @@ from ..copilot import copilot_config, store
 from ..copilot.events import read_events
 from .chat import read_chat
 from .places import profile_folders, user_folders, usual_user_folders
+from .refusal import is_refused
 from .scanning import scan_user_folder
 from .state import WindowStates, state_file
 from .windows import place_in_window
@@ -75,6 +77,9 @@ class VsCode(Source):
                     transcript = store.fill_blanks(transcript, stored)
         return transcript
 
+    def refuses(self, log: StoredSession, problems: Sequence[Problem]) -> bool:
+        return is_refused(log.path)
+
     def watched_folders(self, root: Root) -> Iterable[str]:
         # Other extensions keep large, busy trees beside these. Polling finds any new ones.
         yield os.path.join(root.path, "globalStorage", "emptyWindowChatSessions")
@@ -91,6 +96,9 @@ class VsCode(Source):
             yield copilot_config(home, command, variables)
 
     def clipboard_text(self, session: Session) -> ClipboardText:
+        if session.lost in ("damaged", "moved") or not session.has_log:
+            advice = "A link would open an empty view. Restore the chat first."
+            return ClipboardText(session.id, "id", "the chat's id", advice)
         if session.link:
             advice = "/resume does not work for VS Code chats: open this link to get to the chat."
             return ClipboardText(session.link, "link", "the chat's link", advice)

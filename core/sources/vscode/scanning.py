@@ -12,6 +12,7 @@ from ...text.cleaning import counted
 from ..base import RootScan, StoredKind
 from ..copilot import store
 from .state import WindowStates, state_file
+from .storages import Storages
 
 _EXTENSION_STORE = os.path.join("github.copilot-chat", "session-store.db")
 _TRANSCRIPTS = os.path.join("GitHub.copilot-chat", "transcripts")
@@ -33,6 +34,7 @@ def scan_user_folder(root_scan: RootScan, states: WindowStates) -> None:
     store.scan(root_scan, os.path.join(shared, _EXTENSION_STORE), orphaned=has_logs)
     by_state_file = {state_file(storage): places for storage, places in logs.items() if places}
     _follow_states(root_scan, states, by_state_file)
+    _mark_stranded(root_scan, {s: places for s, places in logs.items() if places and s != shared})
 
 
 def _add_storage(root_scan: RootScan, storage: str) -> range | None:
@@ -67,6 +69,14 @@ def _add_logs(root_scan: RootScan, folder: str, window: int = 0) -> range | None
     return range(first, len(root_scan.copies))
 
 
+def _mark_stranded(root_scan: RootScan, logs: dict[str, range]) -> None:
+    """Mark the logs of the storage folders that VS Code no longer opens."""
+    for storage in filter(Storages(root_scan.root).is_stranded, logs):
+        for place in logs[storage]:
+            copy = root_scan.copies[place]
+            root_scan.copies[place] = replace(copy, stamp=copy.stamp + 1, lost="moved")
+
+
 def _follow_states(root_scan: RootScan, states: WindowStates, logs: dict[str, range]) -> None:
     """Have the logs' stamps take in their windows' state files, once anything has changed."""
     written: dict[str, float] = {}
@@ -85,8 +95,14 @@ def _follow_states(root_scan: RootScan, states: WindowStates, logs: dict[str, ra
 def _stamp_with_states(states: WindowStates, logs: dict[str, range], root_scan: RootScan) -> None:
     """Make each log's stamp change with its own chat's state, and not with the whole file."""
     for path, places in logs.items():
-        window = states.read(path) or {}
+        window = states.read(path)
+        if window is None:
+            continue
         for place in places:
             copy = root_scan.copies[place]
-            if state := window.get(copy.id):
-                root_scan.copies[place] = replace(copy, stamp=hash((copy.stamp, state.stamp)))
+            state = window.get(copy.id)
+            root_scan.copies[place] = replace(
+                copy,
+                stamp=hash((copy.stamp, state.stamp if state else 0)),
+                lost=copy.lost or (None if state and state.is_listed else "unlisted"),
+            )

@@ -21,7 +21,7 @@ from msgspec import Struct
 
 from ...system.sqlite import file_uri
 from ..parsing.jsonl import parse_document
-from ..parsing.values import as_dict, as_text
+from ..parsing.values import as_dict, as_int, as_text
 
 _INDEX_KEY = "chat.ChatSessionStore.index"
 _TITLE_OF_AN_EMPTY_CHAT = "New Chat"
@@ -34,6 +34,7 @@ class ChatState(Struct, frozen=True, gc=False):
 
     title: str
     """As in the list of chats, so for an untitled chat it is the first prompt."""
+    is_listed: bool = True
 
     @property
     def stamp(self) -> int:
@@ -54,6 +55,7 @@ class WindowStates:
         """The state in a file, or None if it is unknown: there is none, or it can't be read."""
         database = _status(path)
         if database is None:
+            self._known.pop(path, None)
             return None
         journal = _status(f"{path}-wal")
         files = [database, journal] if journal else [database]
@@ -85,16 +87,26 @@ def _status(path: str) -> os.stat_result | None:
 
 def _read_state(path: str, has_journal: bool) -> WindowState | None:
     index = as_dict(_read_values(path, has_journal, _INDEX_KEY).get(_INDEX_KEY))
-    if "entries" not in index:
+    version = as_int(index.get("version")) or 0
+    if version > 1:
         return None
-    entries = as_dict(index["entries"])
-    return {session_id: _chat_state(as_dict(entry)) for session_id, entry in entries.items()}
+    entries = {id_: as_dict(entry) for id_, entry in as_dict(index.get("entries")).items()}
+    # VS Code throws the whole index away for one bad entry.
+    is_valid = version == 1 and all(map(_is_valid, entries.values()))
+    return {session_id: _chat_state(entry, is_valid) for session_id, entry in entries.items()}
 
 
-def _chat_state(entry: dict[str, Any]) -> ChatState:
+def _is_valid(entry: dict[str, Any]) -> bool:
+    has_texts = isinstance(entry.get("sessionId"), str) and isinstance(entry.get("title"), str)
+    return has_texts and isinstance(entry.get("lastMessageDate"), int | float)
+
+
+def _chat_state(entry: dict[str, Any], is_index_valid: bool) -> ChatState:
     title = as_text(entry.get("title"))
     is_placeholder = entry.get("isEmpty") or title == _TITLE_OF_AN_EMPTY_CHAT
-    return ChatState("" if is_placeholder else title)
+    is_hidden = entry.get("isEmpty") or entry.get("isExternal")
+    is_listed = is_index_valid and entry.get("initialLocation") == "panel" and not is_hidden
+    return ChatState("" if is_placeholder else title, is_listed)
 
 
 def _read_values(path: str, has_journal: bool, *keys: str) -> dict[str, Any]:
