@@ -32,6 +32,7 @@ _COMMANDS = {
     "archive": "marks.archive",
     "unarchive": "marks.unarchive",
     "workspace": "workspaces.workspace",
+    "report": "reporting.report",
     "export": "exporting.export_sessions",
     "backup": "backups.backup",
     "prune": "upkeep.prune",

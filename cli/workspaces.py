@@ -131,18 +131,25 @@ def set_options(name: str, keep: bool | None, private: bool | None, yes: bool) -
 
 @workspace.command()
 @name_argument
+@click.option("--on", metavar="PERIOD", help="Only this period, such as last-week.")
 @json_option
 @no_refresh_option
-def show(name: str, as_json: bool) -> None:
+def show(name: str, on: str | None, as_json: bool) -> None:
     """Show where a workspace stands, and list its sessions."""
     hangar = refreshed_hangar()
-    sessions = hangar.search.select(workspace=name)
+    query = "" if on is None else f'on:"{on}"'
+    sessions = hangar.search.select(query, name)
     if not as_json:
+        from ..core.report.overview import report_overview
         from .overview import print_overview
+        from .reporting import read_report
 
         view = hangar.library().workspace(name)
-        print_overview(view.name, hangar.overview(hangar.library(), view))
-    print_listing(sessions, as_json, archived=hangar.search.count_archived("", name))
+        if on is None:
+            print_overview(view.name, hangar.overview(hangar.library(), view))
+        else:
+            print_overview(view.name, report_overview(read_report(hangar, name, on)))
+    print_listing(sessions, as_json, archived=hangar.search.count_archived(query, name))
 
 
 @workspace.command("open")

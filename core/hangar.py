@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from .doctor import Checkup
     from .export.exporter import Exporter
     from .library.backups import Backups
+    from .report.reporter import Reporter
     from .resume.resumer import Resumer
     from .views.overview import Overview
     from .watching import Watcher
@@ -138,6 +139,12 @@ class Hangar:
         from .resume.resumer import Resumer
 
         return Resumer(self.home, self.config_file, self._reader, self._is_demo)
+
+    @cached_property
+    def reporter(self) -> Reporter:
+        from .report.reporter import Reporter
+
+        return Reporter(self._reader, self.home.path)
 
     @cached_property
     def backups(self) -> Backups:

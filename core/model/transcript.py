@@ -124,6 +124,8 @@ class Usage(Struct, frozen=True, omit_defaults=True, gc=False):
     credits: float | None = None
     model: str | None = None
     at: float | None = None
+    is_total: bool = False
+    """Whether it also covers the turns before its own that have no usage."""
 
 
 def total_usage(usages: Iterable[Usage | None]) -> Usage | None:

@@ -35,21 +35,20 @@ class OverviewItem(Struct, frozen=True):
 
 class Overview(Struct, frozen=True):
     facts: list[str]
-    weekly: list[int]
-    """Sessions last active in each week, oldest first."""
+    columns: list[int]
+    """The heights of the chart's columns, oldest first."""
     sections: dict[str, list[OverviewItem]]
     """The sections that have something in them, by their headings."""
+    chart_caption: str
 
     @property
     def chart(self) -> str:
-        most = max(self.weekly) or 1
-        return "".join(
-            _BARS[math.ceil(n / most * len(_BARS)) - 1] if n else "▁" for n in self.weekly
-        )
+        return sparkline(self.columns)
 
-    @property
-    def chart_caption(self) -> str:
-        return f"{counted(sum(self.weekly), 'session')} in the last {WEEKS} weeks"
+
+def sparkline(values: Sequence[int]) -> str:
+    most = max(values) or 1
+    return "".join(_BARS[math.ceil(n / most * len(_BARS)) - 1] if n else "▁" for n in values)
 
 
 def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str]]) -> Overview:
@@ -86,7 +85,8 @@ def overview(library: Library, view: View, edited_files: Iterable[tuple[int, str
                 OverviewItem(where, credits_figure(usage.credits))
             ]
     weekly = [weeks[ago] for ago in reversed(range(WEEKS))]
-    return Overview(facts, weekly, {name: rows for name, rows in sections.items() if rows})
+    caption = f"{counted(sum(weekly), 'session')} in the last {WEEKS} weeks"
+    return Overview(facts, weekly, {name: rows for name, rows in sections.items() if rows}, caption)
 
 
 def _standing(session: Session) -> str:

@@ -68,7 +68,8 @@ def _from_version_1(fields: dict[str, Any]) -> Transcript:
     # Version 1 wrote no figure where it had none, or had counted zero.
     tokens = {name: fields[name] for name in ("input_tokens", "output_tokens") if name in fields}
     if tokens:
-        fields["usage"] = [{**tokens, "model": fields.get("model"), "at": fields.get("updated_at")}]
+        facts = {"model": fields.get("model"), "at": fields.get("updated_at"), "is_total": True}
+        fields["usage"] = [tokens | facts]
     return msgspec.convert(fields, Transcript)
 
 

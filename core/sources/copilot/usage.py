@@ -73,7 +73,8 @@ class Meter:
                 added = figures
             if any(added.values()):
                 credits = as_credits(added.get("nano_units"))
-                usages.append(Usage(added.get("input"), added.get("output"), credits, model, at))
+                tokens = added.get("input"), added.get("output")
+                usages.append(Usage(*tokens, credits, model, at, is_total=True))
         repeats_records = self._run_has_records or (self._has_records and not self._run_has_answers)
         self.start_run()
         return [] if repeats_records else usages

@@ -178,6 +178,7 @@ class Dialogue:
                 _sum_of_known(earlier.credits, usage.credits),
                 usage.model,
                 usage.at,
+                earlier.is_total or usage.is_total,
             )
         if (usage.input_tokens, usage.output_tokens, usage.credits) != (None, None, None):
             self._usage[key] = usage

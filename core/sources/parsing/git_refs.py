@@ -7,7 +7,7 @@ import re
 from ...model.transcript import ToolCall
 
 _COMMITS = re.compile(r"\bgit\b.{0,300}?\b(?:commit|cherry-pick|revert)\b")
-_COMMIT_SUMMARY = re.compile(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,40})\] ", re.MULTILINE)
+_COMMIT_SUMMARY = re.compile(r"^\[[^\]\n]{1,300} ([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
 _OPENS_PULL_REQUEST = re.compile(r"\bgh(?:\.exe)?\s.{0,200}?\bpr\s+(?:create|new)\b")
 _ADDRESS = r"https?://[^\s\"]{1,300}/pull/(\d{1,9})"
 _ADDRESS_ALONE = re.compile(rf"(?<!already exists:\n)^{_ADDRESS}\s*$", re.MULTILINE)
@@ -25,9 +25,14 @@ def may_make_refs(call: ToolCall) -> bool:
 
 def commits_made(call: ToolCall) -> list[str]:
     """Short hashes. They count even if the call failed, as when a push was then refused."""
+    return list(commit_subjects(call))
+
+
+def commit_subjects(call: ToolCall) -> dict[str, str]:
+    """By short hash."""
     if call.command and _COMMITS.search(call.command):
-        return list(map(short_hash, _COMMIT_SUMMARY.findall(call.output)))
-    return []
+        return {short_hash(commit): text for commit, text in _COMMIT_SUMMARY.findall(call.output)}
+    return {}
 
 
 def pull_requests_opened(call: ToolCall) -> list[str]:

@@ -24,7 +24,7 @@ def overview_blocks(overview: Overview) -> list[Block]:
 
 
 def _chart(overview: Overview, palette: Palette) -> Text:
-    weeks = zip(overview.chart, overview.weekly, strict=True)
+    weeks = zip(overview.chart, overview.columns, strict=True)
     bars = ((bar, palette.primary if count else palette.faint) for bar, count in weeks)
     return Text.assemble(*bars, (f"\n{overview.chart_caption}", palette.faint))
 

@@ -1,0 +1,1 @@
+"""What was done in a period, and what it cost."""
