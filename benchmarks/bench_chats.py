@@ -13,6 +13,8 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from embedded import embed_everything
+
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.model.builtin_views import BuiltinView
 from copilot_hangar.core.model.session import Session
@@ -26,6 +28,8 @@ parser.add_argument("home", type=Path, metavar="HOME")
 parser.add_argument("questions", type=Path, metavar="QUESTIONS")
 parser.add_argument("--cache", type=Path, help="a folder for Hangar's files, kept between runs")
 parser.add_argument("--misses", action="store_true", help="list the questions that were not first")
+parser.add_argument("--rerank", action="store_true", help="have `recall` match by meaning too")
+parser.add_argument("--model", type=Path, help="a folder that holds the model, or it is downloaded")
 arguments = parser.parse_args()
 questions = json.loads(arguments.questions.read_text("utf-8"))
 
@@ -53,9 +57,15 @@ def measure(
 with tempfile.TemporaryDirectory() as scratch:
     hangar = Hangar(Home(arguments.home), Locations.inside(arguments.cache or Path(scratch)))
     hangar.refresh()
+    if arguments.rerank:
+        embed_everything(hangar, arguments.model)
     search, library = hangar.search, hangar.library()
     each_kind: list[Sequence[str]] = [[kind] for kind in (*WRITTEN, "error")]
-    measure("recall", lambda text: search.recall(text, None, 5).sessions, [*each_kind, WRITTEN])
+    measure(
+        "recall",
+        lambda text: search.recall(text, None, 5, arguments.rerank).sessions,
+        [*each_kind, WRITTEN],
+    )
     measure("search", lambda text: search.search(text, None, 5).sessions, [WRITTEN[:2], ["error"]])
     measure(
         "the app's box",

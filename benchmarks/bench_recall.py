@@ -15,6 +15,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from embedded import embed_everything
+
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.sources.base import Home
 from copilot_hangar.core.system.locations import Locations
@@ -40,6 +42,7 @@ def write_history(home: Path, conversation: dict[str, Any]) -> None:
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path, help="LoCoMo's JSON file")
 parser.add_argument("--rerank", action="store_true")
+parser.add_argument("--model", type=Path, help="a folder that holds the model, or it is downloaded")
 arguments = parser.parse_args()
 asked = first = top_five = 0
 seconds = 0.0
@@ -48,7 +51,8 @@ for sample in json.loads(arguments.data.read_text("utf-8")):
         write_history(Path(folder), sample["conversation"])
         hangar = Hangar(Home(Path(folder)), Locations.inside(Path(folder, "hangar")))
         hangar.refresh()
-        hangar.search.recall("time", None, 5, arguments.rerank)  # Loads the model, if any.
+        if arguments.rerank:
+            embed_everything(hangar, arguments.model)
         for item in sample["qa"]:
             evidence = {f"session_{n}" for n in re.findall(r"D(\d+):", " ".join(item["evidence"]))}
             if evidence:

@@ -11,6 +11,7 @@ from .output import progress_line, say, warn
 
 if TYPE_CHECKING:
     from ..core.hangar import Hangar
+    from ..core.meaning.service import Meaning
     from ..core.model.progress import RefreshReport
 
 _DEMO, _NO_REFRESH = "hangar.demo", "hangar.no_refresh"
@@ -88,6 +89,16 @@ def refreshed_hangar(wait_seconds: float = 30) -> Hangar:
         with progress_line("Reading") as progress:
             report_refresh(hangar.refresh(progress, wait_seconds))
     return hangar
+
+
+def with_model(hangar: Hangar) -> Meaning:
+    """Searching by meaning, once its model is there."""
+    files = hangar.meaning.files()
+    files.check()
+    if not files.are_present():
+        say("Downloading the model (23 MB) from huggingface.co…")
+        files.fetch()
+    return hangar.meaning
 
 
 def report_refresh(refresh: RefreshReport) -> None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import click
 
+from ..core.model.session import Session
 from ..core.search.service import Results
-from ..core.text.cleaning import last_segment
+from ..core.text.cleaning import counted, last_segment
 from ..core.text.highlight import Highlighter
 from ..core.text.times import local_time
 from ..core.views.json import session_json, sessions_document
@@ -15,12 +18,14 @@ from .context import (
     no_refresh_option,
     refreshed_hangar,
     warn_about_workspaces,
+    with_model,
     workspace_option,
 )
 from .output import print_json, say, say_archived
 
 # Long enough for another process to add a few sessions. After that, search what is there.
 _WAIT_SECONDS = 3
+_CLOSEST_NAMED = 3
 
 
 @click.command(cls=QueryCommand)
@@ -30,23 +35,25 @@ _WAIT_SECONDS = 3
 @json_option
 @no_refresh_option
 def search(query: tuple[str, ...], workspace: str | None, limit: int, as_json: bool) -> None:
-    """Search everything that was said, best first.
+    """Search what was said, run and changed, best first.
 
     \b
-    All words must match. Also: "a phrase", -word, and the filters
-    in: source: repo: dir: branch: model: file: since: before: is:
+    All words must match. Also: "a phrase", -word, a OR b, and the filters
+    in: source: repo: dir: branch: model: file: on: since: before: is:
     """
     hangar = refreshed_hangar(_WAIT_SECONDS)
     results = hangar.search.search(" ".join(query), workspace, limit)
     warn_about_workspaces(hangar)
     _print(results, as_json)
+    if not (results.total or as_json):
+        _point_to_closest(hangar.search.closest(" ".join(query), workspace, _CLOSEST_NAMED))
 
 
 @click.command(cls=QueryCommand)
 @click.argument("question", nargs=-1, required=True)
 @workspace_option
 @click.option("--limit", type=click.IntRange(min=0), default=5, metavar="N", help="[default: 5]")
-@click.option("--rerank/--no-rerank", default=None, help="Re-rank with the optional model.")
+@click.option("--rerank/--no-rerank", default=None, help="Match by meaning too, with a model.")
 @json_option
 @no_refresh_option
 def recall(
@@ -55,6 +62,11 @@ def recall(
     """Find the sessions that answer a question in plain words."""
     hangar = refreshed_hangar(_WAIT_SECONDS)
     rerank = hangar.config.rerank if rerank is None else rerank
+    if rerank and (left := with_model(hangar).catch_up_briefly()):
+        say(
+            f"{counted(left, 'session')} can be found only by words so far."
+            " They are being embedded in the background; `hangar index --rerank` waits for that."
+        )
     results = hangar.search.recall(" ".join(question), workspace, limit, rerank)
     warn_about_workspaces(hangar)
     _print(results, as_json)
@@ -66,16 +78,7 @@ def _print(results: Results, as_json: bool) -> None:
         print_json(sessions_document(sessions, results.total, results.archived))
         return
     for session in results.sessions:
-        facts = [
-            local_time(session.updated_at),
-            last_segment(session.folder or ""),
-            *session.workspaces,
-        ]
-        click.echo(
-            f"{click.style(session.short_id, fg='cyan')}"
-            f"  {click.style(session.display_title, bold=True)}"
-            f"  {click.style(' · '.join(filter(None, facts)), dim=True)}"
-        )
+        click.echo(_heading(session))
         if snippet := results.snippets[session.id]:
             click.echo(f"    {_marked(snippet, results.highlighter)}")
     if not results.total:
@@ -83,6 +86,27 @@ def _print(results: Results, as_json: bool) -> None:
     elif len(results.sessions) < results.total:
         say(f"{len(results.sessions):,} of {results.total:,} shown; --limit shows more.")
     say_archived(results.archived)
+
+
+def _point_to_closest(closest: Sequence[Session]) -> None:
+    if closest:
+        say("These come closest:")
+        for session in closest:
+            say(f"  {_heading(session)}")
+        say("`hangar recall` or `hangar -q` with the same words shows more.")
+
+
+def _heading(session: Session) -> str:
+    facts = [
+        local_time(session.updated_at),
+        last_segment(session.folder or ""),
+        *session.workspaces,
+    ]
+    return (
+        f"{click.style(session.short_id, fg='cyan')}"
+        f"  {click.style(session.display_title, bold=True)}"
+        f"  {click.style(' · '.join(filter(None, facts)), dim=True)}"
+    )
 
 
 def _marked(text: str, highlighter: Highlighter) -> str:

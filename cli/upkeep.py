@@ -17,6 +17,7 @@ from .context import (
     refreshed_hangar,
     report_refresh,
     warn_about_workspaces,
+    with_model,
     workspace_option,
 )
 from .output import can_ask, print_json, progress_line, say, warn
@@ -24,14 +25,18 @@ from .output import can_ask, print_json, progress_line, say, warn
 
 @click.command()
 @click.option("--rebuild", is_flag=True, help="Throw the cache away and read everything.")
+@click.option("--rerank/--no-rerank", default=None, help="Embed too, for matching by meaning.")
 @json_option
-def index(rebuild: bool, as_json: bool) -> None:
+def index(rebuild: bool, rerank: bool | None, as_json: bool) -> None:
     """Bring the cache up to date."""
     hangar = open_hangar()
     warn(hangar.upkeep.setup_problems())
     with progress_line("Reading") as progress:
         refresh = hangar.upkeep.rebuild(progress) if rebuild else hangar.refresh(progress)
     report_refresh(refresh)
+    if rerank or (rerank is None and hangar.config.rerank and not hangar.meaning.problems()):
+        with progress_line("Embedding") as progress:
+            with_model(hangar).catch_up(progress)
     sessions = hangar.library().listed(BuiltinView.ALL)
     warn_about_workspaces(hangar)
     if as_json:

@@ -21,6 +21,7 @@ from .library.library import Library, View
 from .library.loader import LibraryLoader
 from .library.privacy import PrivacySync
 from .library.upkeep import WAIT_SECONDS, Upkeep
+from .meaning.service import Meaning
 from .model.detail import BRIEF, Detail
 from .model.progress import Progress, RefreshReport, no_progress
 from .model.session import Session
@@ -73,9 +74,12 @@ class Hangar:
         self._rotation = rotation = Rotation(database, self.home.path)
         followers = [PrivacySync(database, libraries).sync, kept.sync, rotation.follow]
         self.workspaces = Workspaces(database, kept.drop_unwanted, followers)
-        self.upkeep = Upkeep(catalog, scanner, roots, self.workspaces, libraries)
+        self.meaning = Meaning(catalog, self.config_file, self.locations.cache_folder, self.home)
+        self.upkeep = Upkeep(catalog, scanner, roots, self.workspaces, libraries, self.meaning)
         rebuild_index = self.upkeep.refresh if may_index else None
-        self.search = SearchService(Finder(catalog, self.home.path), libraries, rebuild_index)
+        self.search = SearchService(
+            Finder(catalog, self.meaning, self.home.path), libraries, rebuild_index
+        )
 
     @property
     def config(self) -> Config:

@@ -97,13 +97,16 @@ class AgentAccess:
             raise HangarError("That session's log was deleted, so its text is not given to agents.")
         return self._reader.read(session, detail=detail)[1]
 
-    def recall(self, question: str, workspace: str | None, limit: int) -> list[RecallHit]:
+    def recall(
+        self, question: str, workspace: str | None, limit: int, words_only: bool = False
+    ) -> list[RecallHit]:
         among = self.past
         if workspace:
             name = self.workspace(workspace).name
             among = [session for session in among if name in session.workspaces]
+        by_meaning = not words_only and self._search.can_use_meaning()
         found, _ = self._search.recall_hits(
-            self._library, among, question, limit, preference=self.affinity
+            self._library, among, question, limit, by_meaning, self.affinity
         )
         return found
 

@@ -29,7 +29,7 @@ def recent_work(access: AgentAccess) -> list[Session]:
 
 
 def strong_match(access: AgentAccess, prompt: str) -> RecallHit | None:
-    for found in access.recall(prompt[:_PROMPT_LENGTH], None, limit=3):
+    for found in access.recall(prompt[:_PROMPT_LENGTH], None, limit=3, words_only=True):
         if found.coverage >= _LEAST_COVERAGE and found.coincidence <= _MOST_COINCIDENCE:
             return found
     return None

@@ -46,6 +46,10 @@ CREATE TABLE details (
     quarter_hours BLOB NOT NULL
 );
 CREATE TABLE growth_marks (key INTEGER PRIMARY KEY, mark BLOB NOT NULL);
+CREATE TABLE vectors (
+    key INTEGER PRIMARY KEY, revision INTEGER NOT NULL, turns BLOB NOT NULL,
+    text_hashes BLOB NOT NULL, vectors BLOB NOT NULL
+);
 """
 _SESSION_DECODER = msgspec.msgpack.Decoder(Session)
 _BUSY_SECONDS = 10
@@ -180,6 +184,8 @@ class CatalogStore:
                     details = update.details
                     row = (key, details.touched, details.edited, encode(details.quarter_hours))
                     database.execute("REPLACE INTO details VALUES (?, ?, ?, ?)", row)
+                    if not (session.has_text and session.passages):
+                        database.execute("DELETE FROM vectors WHERE key = ?", (key,))
                 if update.mark:
                     mark = (key, encode(update.mark))
                     database.execute("REPLACE INTO growth_marks VALUES (?, ?)", mark)

@@ -30,7 +30,9 @@ class Config(Struct, frozen=True):
     keys: dict[str, str] = {}
     """Action name to key, or to several keys separated by commas."""
     rerank: bool = False
-    """Whether `hangar recall` re-ranks with the optional model."""
+    """Whether questions are also matched by meaning, with the optional model."""
+    rerank_model: str = ""
+    """A folder that holds that model. Without one, it is downloaded."""
     shell: Shell | None = None
     """The shell that commands are quoted for. With None, Hangar works it out."""
     resume: dict[str, list[str]] = {}

@@ -74,6 +74,10 @@ def in_sessions(keys: Collection[int], grades: Iterable[int] = range(GRADES - 1)
     return Clause.term_set_query(schema(), "slot", slots)
 
 
+def in_slots(first: int, last: int) -> Clause:
+    return Clause.range_query(schema(), "slot", FieldType.Unsigned, first, last)
+
+
 def of_kind(kind: PassageKind) -> Clause:
     return Clause.range_query(schema(), "kind", FieldType.Unsigned, int(kind), int(kind))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
 import tantivy
@@ -17,12 +17,15 @@ from .schema import GRADES, SAID, open_index
 
 # tantivy refuses to count more than 65,000 different values at once.
 _SLOTS_COUNTED_AT_ONCE = 60_000
+_NUMBERS = ("slot", "turn", "kind")
 
 
 class Hit(Struct, gc=False):
     score: float
     key: int
-    grade: int
+    turn: int
+    kind: int
+    """The number of a `PassageKind`."""
     address: tantivy.DocAddress
 
 
@@ -42,10 +45,13 @@ class PassageIndex:
 
     def counts(self, clause: Clause) -> dict[int, int]:
         """How many passages match, by slot."""
-        size = _SLOTS_COUNTED_AT_ONCE
-        counted = {"slots": {"terms": {"field": "slot", "size": size, "segment_size": size}}}
-        buckets = self._searcher.aggregate(clause, counted)["slots"]["buckets"]
-        return {int(bucket["key"]): bucket["doc_count"] for bucket in buckets}
+        if self._last_slot < _SLOTS_COUNTED_AT_ONCE:
+            return self._counts(clause)
+        counts: dict[int, int] = {}
+        for first in range(0, self._last_slot + 1, _SLOTS_COUNTED_AT_ONCE):
+            some = clauses.in_slots(first, first + _SLOTS_COUNTED_AT_ONCE - 1)
+            counts |= self._counts(clauses.all_of([clause, some]))
+        return counts
 
     def keys(self, clause: Clause) -> set[int]:
         """The sessions that have a matching passage."""
@@ -54,19 +60,18 @@ class PassageIndex:
     def top(self, clause: Clause, count: int) -> list[Hit]:
         """The best passages, best first."""
         found = self._searcher.search(clause, count, count=False).hits
-        slots = self._searcher.fast_field_values("slot", [address for _, address in found])
+        addresses = [address for _, address in found]
+        fields = (self._searcher.fast_field_values(name, addresses) for name in _NUMBERS)
         return [
-            Hit(score, *divmod(int(slot or 0), GRADES), address)
-            for (score, address), slot in zip(found, slots, strict=True)
+            Hit(score, int(slot or 0) // GRADES, int(turn or 0), int(kind or 0), address)
+            for (score, address), slot, turn, kind in zip(found, *fields, strict=True)
         ]
 
     def passage(self, hit: Hit) -> Passage:
         document = self._searcher.doc(hit.address)
-        (turn,) = self._searcher.fast_field_values("turn", [hit.address])
-        (kind,) = self._searcher.fast_field_values("kind", [hit.address])
         original = document.get_first("original")
         text = original.decode() if original else document["text"][0]
-        return Passage(int(turn or 0), PassageKind(int(kind or 0)), text)
+        return Passage(hit.turn, PassageKind(hit.kind), text)
 
     def opening(self, key: int, turn: int) -> Passage | None:
         """The passage with the start of a turn's prompt and answer."""
@@ -74,12 +79,23 @@ class PassageIndex:
         hits = self.top(clauses.all_of([*in_turn, clauses.of_kind(PassageKind.OPENING)]), 1)
         return self.passage(hits[0]) if hits else None
 
-    def openings(self, keys: Collection[int]) -> list[tuple[int, Passage]]:
-        """The opening of every turn of these sessions, each with its session's key."""
-        wanted = [clauses.in_sessions(keys, [SAID]), clauses.of_kind(PassageKind.OPENING)]
+    def openings(self, key: int) -> list[Passage]:
+        """The opening of every turn of a session."""
+        wanted = [clauses.in_sessions([key], [SAID]), clauses.of_kind(PassageKind.OPENING)]
         count = sum(self.counts(clauses.all_of(wanted)).values())
         hits = self.top(clauses.all_of(wanted), count) if count else []
-        return [(hit.key, self.passage(hit)) for hit in hits]
+        return [self.passage(hit) for hit in hits]
+
+    def _counts(self, clause: Clause) -> dict[int, int]:
+        size = _SLOTS_COUNTED_AT_ONCE
+        counted = {"slots": {"terms": {"field": "slot", "size": size, "segment_size": size}}}
+        buckets = self._searcher.aggregate(clause, counted)["slots"]["buckets"]
+        return {int(bucket["key"]): bucket["doc_count"] for bucket in buckets}
+
+    @cached_property
+    def _last_slot(self) -> int:
+        last = self._searcher.aggregate(Clause.all_query(), {"last": {"max": {"field": "slot"}}})
+        return int(last["last"]["value"] or 0)
 
 
 class IndexReader:

@@ -10,6 +10,7 @@ from ..catalog.catalog import Catalog
 from ..catalog.roots import HistoryRoots
 from ..catalog.scan import Scan, Scanner
 from ..errors import Problem, StorageError, cause_of
+from ..meaning.service import Meaning
 from ..model.progress import Progress, RefreshReport, no_progress
 from ..model.session import Session
 from ..sources.copilot import copilot_home
@@ -31,13 +32,14 @@ class Upkeep:
         roots: HistoryRoots,
         workspaces: Workspaces,
         libraries: LibraryLoader,
+        meaning: Meaning,
     ) -> None:
         self._catalog, self._scanner, self._roots = catalog, scanner, roots
-        self._workspaces, self._libraries = workspaces, libraries
+        self._workspaces, self._libraries, self._meaning = workspaces, libraries, meaning
 
     def setup_problems(self) -> list[Problem]:
-        """What is wrong with the config file and the cache folder."""
-        return [*self._roots.problems(), *self._catalog.problems()]
+        """What is wrong with the config file, the cache folder and the optional model."""
+        return [*self._roots.problems(), *self._catalog.problems(), *self._meaning.problems()]
 
     def refresh(
         self, progress: Progress = no_progress, wait_seconds: float = WAIT_SECONDS
@@ -49,6 +51,7 @@ class Upkeep:
     ) -> tuple[RefreshReport, Scan]:
         report, scan = self._catalog.refresh(self._scanner, wait_seconds, progress)
         report.problems[:0] = self.setup_problems()
+        self._meaning.keep_up()
         try:
             self._import_legacy(report)
             self._workspaces.follow_history(self._catalog.load()[1])

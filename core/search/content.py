@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..index import clauses
 from ..index.analysis import tokens
 from ..index.reader import PassageIndex
 from ..library.library import Library
+from ..meaning.service import Meaning
 from ..model.passage import PassageKind
 from ..model.session import Session
 from ..text.cleaning import one_line, sanitise
@@ -54,11 +57,17 @@ class ContentFinder:
             by_content=keys,
         )
 
-    def recall(self, library: Library, question: str, understanding: Understanding) -> Recall:
-        return Recall(self.index, question, understanding, library.labelled)
+    def recall(
+        self, library: Library, question: str, understanding: Understanding, meaning: Meaning | None
+    ) -> Recall:
+        return Recall(self.index, question, understanding, library.labelled, meaning)
 
     def keys_with(self, library: Library, term: Term) -> set[int]:
         return with_all_terms(self.index, [self._interpret(library, term, False, None)])[0]
+
+    def keys_with_all_in_a_passage(self, terms: Sequence[Term]) -> set[int]:
+        queries = [interpret(self.index, term, forgiving=False, is_label=False) for term in terms]
+        return self.index.keys(clauses.all_of(query.clause for query in queries))
 
     def snippet(self, session: Session, matches: Matches, length: int) -> str:
         if matches.clause is None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..catalog.catalog import Catalog
 from ..index.folder import TextIndexError
 from ..library.library import Library
+from ..meaning.service import Meaning
 from ..model.builtin_views import BuiltinView
 from ..model.session import Session
 from ..text.cleaning import shorten
@@ -29,8 +30,8 @@ SNIPPET_LENGTH = 180
 
 
 class Finder:
-    def __init__(self, catalog: Catalog, home: Path) -> None:
-        self._catalog, self._home = catalog, home
+    def __init__(self, catalog: Catalog, meaning: Meaning, home: Path) -> None:
+        self._catalog, self.meaning, self._home = catalog, meaning, home
         self._titles = TitleFinder()
         self._last_ranking = Ranking(())
         self._last_names: tuple[Library, PlaceNames] | None = None

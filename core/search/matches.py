@@ -27,7 +27,7 @@ class Matches(Struct, frozen=True):
     by_content: Collection[int] = ()
     """The keys of all sessions that match by their content, in any view."""
     closest: int = 0
-    """How many of the sessions, at the end, lack some of the words."""
+    """How many of the sessions, at the end, only come close to the query."""
 
     @property
     def exist(self) -> bool:

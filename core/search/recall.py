@@ -11,12 +11,14 @@ from ..index import clauses
 from ..index.analysis import parts_of_names, tokens
 from ..index.clauses import Clause
 from ..index.reader import PassageIndex
+from ..meaning.service import Likeness, Meaning
 from ..model.passage import Passage, PassageKind
 from ..model.session import Session
 from ..text.cleaning import sanitise
 from ..text.highlight import Highlighter
 from ..text.snippets import excerpt
 from .evidence import best_passages
+from .fusion import fused
 from .ranking import Ranking
 from .relevance import passage_clause, scores_with_any_term, with_hints
 from .stop_words import EVERYDAY_WORDS, STOP_WORDS
@@ -82,8 +84,10 @@ class Recall:
         question: str,
         understanding: Understanding,
         labelled: Callable[[str], Collection[int]],
+        meaning: Meaning | None,
     ) -> None:
-        self._index, self._understanding = index, understanding
+        self._index, self._understanding, self._meaning = index, understanding, meaning
+        self._likeness = Likeness({}, {})
         self._wording = tokens(question)[: 2 * _MAX_WORDS]
         has_subject = understanding.subject or understanding.places
         words = key_words(understanding.wording) if has_subject or not understanding.period else []
@@ -102,6 +106,9 @@ class Recall:
         """By key, the scores of the sessions that fit best."""
         understanding, terms = self._understanding, list(self._terms.values())
         scores = scores_with_any_term(self._index, terms, self._wording, ranking) if terms else {}
+        if self._meaning and understanding.subject:
+            self._likeness = self._meaning.likeness(understanding.wording, ranking.by_key)
+            scores = fused(scores, self._likeness.cosines)
         # The hints alone may be the question, as in "what did I do for Contoso yesterday?"
         if understanding.period and not understanding.subject:
             for session in ranking.among:
@@ -122,6 +129,9 @@ class Recall:
         by_turn: dict[int, Passage] = {}
         for passage in best_passages(self._index, session.key, self.clause):
             by_turn.setdefault(passage.turn, passage)
+        turn = self._meaning.closest_turn(self._likeness, session.key) if self._meaning else None
+        if turn is not None and (opening := self._index.opening(session.key, turn)):
+            by_turn.setdefault(turn, opening)
         exchanges = [self._exchange(session, each) for each in list(by_turn.values())[:2]]
         texts = [f"{each.prompt}\n{each.answer}\n{each.rest}" for each in exchanges[:1]]
         strength = self._strength("\n".join([session.name or "", *texts])) if texts else (0, 1)

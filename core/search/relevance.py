@@ -14,17 +14,28 @@ from ..index.clauses import Clause
 from ..index.reader import Hit, PassageIndex
 from ..index.schema import ABOUT, GRADES, PRINTED, SAID
 from ..index.spellings import rarity
+from ..model.passage import PassageKind
 from ..model.session import Session
 from ..text.words import is_unspaced
 from .ranking import Ranking
 from .stop_words import STOP_WORDS
 from .terms import TermQuery
 
-_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
-_PRINTED_COUNT, _PRINTED_SCORE = 0.25, 0.7
+_SATURATION, _LENGTH_EFFECT = 2.0, 0.85
+_PRINTED_COUNT = 0.25
+# People remember what they asked and how the answer began, and above all how a session started.
+_KIND_WEIGHTS: dict[int, float] = {
+    PassageKind.OPENING: 1.25,
+    PassageKind.PROMPT: 1.25,
+    PassageKind.OUTPUT: 0.7,
+    PassageKind.DIFF: 0.7,
+}
+_FIRST_TURN = 1.1
+# Among many passages, one is likelier to fit by chance.
+_LUCK_OF_LENGTH = 0.08
 _ABOUT = 0.6
-_WHOLE_SESSION = 1.0
-_NEIGHBOURS = 0.25
+_WHOLE_SESSION = 0.7
+_NEIGHBOURS = 0.4
 _ONLY_BEGUN = 0.5
 _PASSAGES_RANKED = 1000
 _FEW_SESSIONS = 500
@@ -32,7 +43,7 @@ _WORDS_OF_A_QUOTATION = 3
 _PAIRS_COMPARED = 60
 
 # A session in a higher tier comes before any in a lower one, whatever their scores.
-_TIER = 100.0
+TIER = 100.0
 _SHORT_PHRASE = 0.5
 _LEAST_SCORE = 0.001
 
@@ -68,14 +79,14 @@ def scores_with_all_terms(
 ) -> dict[int, float]:
     """Verbatim matches come first, and last those that needed output or a diff to match."""
     hits = _best_passages(index, passage_clause(terms, wording), keys)
-    scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits))
+    scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits, ranking))
     for term in terms:
         if term.whole and len(keys) <= _FEW_SESSIONS:
             having = index.keys(clauses.only_where(term.whole, clauses.in_sessions(keys)))
             for key in scores.keys() - having.union(term.labelled):
                 scores[key] *= _ONLY_BEGUN
     for key in scores.keys() & set().union(*map(_keys_only_printed, counts)):
-        scores[key] -= _TIER
+        scores[key] -= TIER
     if len(terms) > 1:
         _favour_verbatim(index, wording, scores)
     return scores
@@ -91,7 +102,7 @@ def scores_with_any_term(
         keys.update([key for key in term.labelled if key in ranking.by_key][:_FEW_SESSIONS])
     within = clauses.in_sessions(keys)
     counts = [_counts(index, term, clauses.only_where(term.clause, within)) for term in terms]
-    scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits))
+    scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits, ranking))
     if len(wording) > 1:
         _favour_verbatim(index, wording, scores, ranking.by_key)
     return scores
@@ -103,8 +114,8 @@ def with_hints(
     """The scores, each multiplied by its session's weight, but left in its tier."""
     weighted_scores = {}
     for key, score in scores.items():
-        tier, within = divmod(score, _TIER)
-        weighted_scores[key] = tier * _TIER + (within + _LEAST_SCORE) * weight(ranking.by_key[key])
+        tier, within = divmod(score, TIER)
+        weighted_scores[key] = tier * TIER + (within + _LEAST_SCORE) * weight(ranking.by_key[key])
     return weighted_scores
 
 
@@ -121,8 +132,9 @@ def passage_clause(terms: Sequence[TermQuery], wording: Sequence[str]) -> Clause
 
 
 def weighted(hit: Hit) -> float:
-    """A passage's score, less if it is only output or a diff."""
-    return hit.score * _PRINTED_SCORE if hit.grade == PRINTED else hit.score
+    """A passage's score, by how much such a passage tends to say about its session."""
+    score = hit.score * _KIND_WEIGHTS.get(hit.kind, 1.0)
+    return score * _FIRST_TURN if hit.turn == 0 else score
 
 
 def _keys_only_printed(counted: dict[int, int]) -> set[int]:
@@ -145,8 +157,12 @@ def _best_passages(index: PassageIndex, clause: Clause, keys: Collection[int]) -
     return index.top(clauses.only_where(clause, clauses.in_sessions(keys)), _PASSAGES_RANKED)
 
 
-def _best_scores(hits: Sequence[Hit]) -> dict[int, float]:
-    return {hit.key: weighted(hit) for hit in sorted(hits, key=weighted)}
+def _best_scores(hits: Sequence[Hit], ranking: Ranking) -> dict[int, float]:
+    best = {hit.key: weighted(hit) for hit in sorted(hits, key=weighted)}
+    return {
+        key: score / max(1, ranking.by_key[key].passages) ** _LUCK_OF_LENGTH
+        for key, score in best.items()
+    }
 
 
 def _whole_scores(
@@ -192,7 +208,7 @@ def _favour_verbatim(
     for slot in index.counts(clauses.phrase(wording)):
         key, grade = divmod(slot, GRADES)
         if is_quotation:
-            bonus = 2 * _TIER if grade == PRINTED else 4 * _TIER
+            bonus = 2 * TIER if grade == PRINTED else 4 * TIER
         else:
             bonus = _SHORT_PHRASE * _PRINTED_COUNT if grade == PRINTED else _SHORT_PHRASE
         if key in scores or key in admitted:

@@ -6,6 +6,7 @@ import heapq
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -19,8 +20,13 @@ from .matches import Matches, joined
 from .query import Query, Term
 from .understanding import Understanding
 
+if TYPE_CHECKING:
+    from .content import ContentFinder
+
 _FEW_MATCHES = 5
 _CLOSEST_SHOWN = 30
+_PASSAGES_OF_A_SHORT_SESSION = 15
+_WORDS_MET_BY_CHANCE = 3
 
 
 def offered_by(library: Library, view: View, query: Query) -> Sequence[Session]:
@@ -171,19 +177,37 @@ class Search:
         with self._finder.content() as content:
             if content is None:
                 return exact
-            recall = content.recall(self._library, self.query.wording, self._understanding)
+            meaning = self._finder.meaning if self._finder.meaning.is_ready() else None
+            recall = content.recall(self._library, self.query.wording, self._understanding, meaning)
             ranking = self._finder.ranking(self._among)
             scores = recall.scores(ranking)
-        for session in exact.sessions:
+            whole = exact.sessions
+            if self._sentence:
+                scattered = self._scattered(content, exact)
+                kept = [each for each in whole if each.key not in scattered]
+                whole = sorted(kept, key=lambda each: -scores.get(each.key, 0))
+        for session in whole:
             scores.pop(session.key, None)
-        best = heapq.nlargest(_CLOSEST_SHOWN, scores, key=scores.__getitem__)
-        closest = ranking.order_keys({key: scores[key] for key in best})
-        if not closest:
-            return exact
+        best = set(heapq.nlargest(_CLOSEST_SHOWN, scores, key=scores.__getitem__))
+        best |= {each.key for each in exact.sessions} - {each.key for each in whole}
+        closest = ranking.order_keys({key: scores.get(key, 0) for key in best})
         return replace(
             exact,
-            sessions=[*exact.sessions, *closest],
+            sessions=[*whole, *closest],
             highlighter=Highlighter(exact.highlighter.words | recall.highlighter.words),
             clause=recall.either(exact.clause),
             closest=len(closest),
         )
+
+    def _scattered(self, content: ContentFinder, exact: Matches) -> set[int]:
+        """Long sessions in which a sentence's words never meet. They have them all by chance."""
+        places = self._understanding.places
+        terms = [term for term in self._required.terms if term.text not in places]
+        long = {
+            each.key
+            for each in exact.sessions
+            if each.passages > _PASSAGES_OF_A_SHORT_SESSION and each.id not in exact.by_title
+        }
+        if not long or len(terms) < _WORDS_MET_BY_CHANCE:
+            return set()
+        return long - content.keys_with_all_in_a_passage(terms)

@@ -125,11 +125,11 @@ class SearchService:
         )
 
     def recall(
-        self, question: str, workspace: str | None, limit: int, rerank: bool = False
+        self, question: str, workspace: str | None, limit: int, by_meaning: bool = False
     ) -> Results:
         library = self._libraries.current()
         among = _offered(library, Query(), workspace)
-        found, total = self.recall_hits(library, among, question, limit, rerank)
+        found, total = self.recall_hits(library, among, question, limit, by_meaning)
         return Results(
             [each.session for each in found],
             {each.session.id: each.passage() for each in found},
@@ -143,30 +143,30 @@ class SearchService:
         among: Sequence[Session],
         question: str,
         limit: int,
-        rerank: bool = False,
+        by_meaning: bool = False,
         preference: Callable[[Session], float] = lambda session: 1.0,
     ) -> tuple[list[RecallHit], int]:
         """The best of these sessions for a question, and how many had any of its words."""
-        from . import rerank as second_look
         from .relevance import with_hints
 
-        wanted = max(limit, second_look.RERANKED) if rerank else limit
+        meaning = self._finder.meaning if by_meaning else None
 
         def run() -> tuple[list[RecallHit], int]:
             with self._finder.content() as content:
                 if content is None:
                     return [], 0
-                recall = content.recall(
-                    library, question, self._finder.understand(library, question)
-                )
+                understanding = self._finder.understand(library, question)
+                recall = content.recall(library, question, understanding, meaning)
                 ranking = self._finder.ranking(among)
                 scores = with_hints(recall.scores(ranking), ranking, preference)
-                best = ranking.order_keys(scores)[:wanted]
+                best = ranking.order_keys(scores)[:limit]
                 hits = [recall.hit(session, scores[session.key]) for session in best]
                 return hits, recall.total(ranking, scores)
 
-        found, total = self._with_index(run)
-        return (second_look.rerank(question, found) if rerank else found)[:limit], total
+        return self._with_index(run)
+
+    def can_use_meaning(self) -> bool:
+        return self._finder.meaning.is_ready()
 
     def keys_touching(self, path: str) -> set[int]:
         """The keys of the sessions that have the text of this path among their files."""
