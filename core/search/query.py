@@ -25,6 +25,8 @@ _TOKEN = re.compile(
 )
 # These two are also YAML keys and pnpm's protocol, and were plain words before they were filters.
 _ALSO_WORDS = re.compile(r"on:$|workspace:(?:[*^~].*)?$")
+# As in "cannot read file: denied". Such a word is not required, but is part of the wording.
+_BARE_FILTERS = {f"{name}:" for name in FILTER_NAMES if not _ALSO_WORDS.match(f"{name}:")}
 
 
 class QueryError(HangarError):
@@ -69,7 +71,8 @@ def parse_query(text: str) -> Query:
     excluded = []
     tokens = list(_TOKEN.finditer(sanitise(text).replace("“", '"').replace("”", '"')))
     for place, token in enumerate(tokens):
-        if token["name"] and not (_ALSO_WORDS.match(token[0]) and _is_followed(token)):
+        is_word = (token[0] in _BARE_FILTERS or _ALSO_WORDS.match(token[0])) and _is_followed(token)
+        if token["name"] and not is_word:
             if value := (token["quoted"] or token["value"] or "").strip():  # Or still being typed.
                 name = "in" if token["name"] == "workspace" else token["name"]
                 parts.append(Filter(name, value, negated=bool(token["minus"])))
@@ -80,6 +83,7 @@ def parse_query(text: str) -> Query:
     parts = _with_alternatives_joined(parts)
     terms = [part for part in parts if isinstance(part, Term)]
     wording = " ".join(each.text for term in terms for each in (term, *term.others))
+    terms = [term for term in terms if term.text not in _BARE_FILTERS]
     filters = tuple(part for part in parts if isinstance(part, Filter))
     return Query(_worth_searching(terms), tuple(excluded), filters, wording)
 
