@@ -86,22 +86,25 @@ class _Commands(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+@click.option("--query", "-q", default="", metavar="TEXT", help="Open the app with this search.")
 @demo_option
 @no_refresh_option
 @click.version_option(package_name="copilot-hangar", message="hangar %(version)s")
 @click.pass_context
-def hangar(context: click.Context) -> None:
+def hangar(context: click.Context, query: str) -> None:
     """Find, read and organise your GitHub Copilot history.
 
     With no command, opens the app.
     """
+    if context.invoked_subcommand and query:
+        raise click.UsageError("--query opens the app, and takes no command. Quote several words.")
     if context.invoked_subcommand:
         return
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise HangarError("The app needs a terminal. In a script, use `hangar list --json`.")
     from ..tui.launch import run_app
 
-    wants_demo = run_app(open_hangar())
+    wants_demo = run_app(open_hangar(), query)
     if wants_demo:
         run_app(open_hangar(demo=True))
 

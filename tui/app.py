@@ -18,7 +18,9 @@ from ..core.hangar import Hangar
 from ..core.library.last_view import LastView
 from ..core.library.library import Library
 from ..core.library.ordering import in_order
+from ..core.model.builtin_views import BuiltinView
 from ..core.search.matches import Matches
+from ..core.text.cleaning import one_line, sanitise
 from ..core.views.periods import period_headings
 from . import keys
 from .background.latest_job import Failed
@@ -41,7 +43,7 @@ class HangarApp(App[bool]):
     CSS_PATH = "hangar.tcss"
     ENABLE_COMMAND_PALETTE = False  # Hangar has its own, in `actions.application`.
 
-    def __init__(self, hangar: Hangar, terminal: Terminal | None = None) -> None:
+    def __init__(self, hangar: Hangar, terminal: Terminal | None = None, query: str = "") -> None:
         super().__init__()
         self.hangar = hangar
         self.animation_level = "none"
@@ -55,6 +57,8 @@ class HangarApp(App[bool]):
         ]
         self._last_view = LastView.load(hangar.locations)
         self.state = _first_state(hangar, self._last_view)
+        if query:
+            self.state = _searching_for(query, self.state)
         self._stray_words = StrayWords(
             moves=self._keys_of(keys.MOVES),
             risky=self._keys_of(action for action in keys.COMMANDS if action.is_risky),
@@ -156,3 +160,10 @@ def _first_state(hangar: Hangar, last: LastView) -> AppState:
     dividers = period_headings(sessions, state.order)
     state.listing = Listing(state.list_request, Matches(sessions), len(sessions), dividers=dividers)
     return state
+
+
+def _searching_for(query: str, state: AppState) -> AppState:
+    """A query from the command line is about all sessions, whichever view was open last."""
+    return replace(
+        state, view=BuiltinView.ALL, search_text=one_line(sanitise(query)), listing=Listing()
+    )

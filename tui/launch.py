@@ -11,14 +11,14 @@ from ..core.hangar import Hangar
 from .terminal import Terminal, colours_on_offer, has_light_background
 
 
-def run_app(hangar: Hangar) -> bool:
+def run_app(hangar: Hangar, query: str = "") -> bool:
     """Run the app until the user quits. True if they asked for the demo."""
     is_automatic = hangar.config.theme == AUTOMATIC_THEME
     with ThreadPoolExecutor(1) as pool:  # The terminal answers while Textual is being imported.
         is_light = pool.submit(lambda: is_automatic and has_light_background())
         from .app import HangarApp
 
-    app = HangarApp(hangar, Terminal(colours_on_offer(), is_light.result()))
+    app = HangarApp(hangar, Terminal(colours_on_offer(), is_light.result()), query)
     # Python would print a thread's failure behind the app, where nobody sees it.
     usual_hook, threading.excepthook = threading.excepthook, app.thread_failed
     try:

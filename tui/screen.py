@@ -15,6 +15,7 @@ from textual.widget import Widget
 
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
+from ..core.search.earlier_queries import EarlierQueries
 from . import keys
 from .actions.application import ApplicationActions
 from .actions.browsing import BrowsingActions
@@ -25,6 +26,7 @@ from .actions.reader import ReaderActions
 from .actions.reading import ReadingActions
 from .actions.resume import ResumeActions
 from .actions.runner import ActionRunner
+from .actions.searching import SearchActions
 from .actions.sessions import SessionActions
 from .actions.tasks import TaskQueue
 from .actions.workspaces import WorkspaceActions
@@ -104,9 +106,11 @@ class MainScreen(Screen[None]):
             hangar.home.expand,
             self.post_message,
         )
+        earlier_queries = EarlierQueries(hangar.locations.earlier_queries_file)
         owners = [
             ApplicationActions(state, self._keymap, theme, app, self.action_run),
-            BrowsingActions(state, notices, self.search, self.sessions, self.preview.back_out),
+            SearchActions(state, notices, self.search, self.sessions, earlier_queries),
+            BrowsingActions(state, notices, self.sessions, self.preview.back_out),
             ReadingActions(state, self.preview),
             ReaderActions(self.preview, new_queue(), notices, clipboard, app),
             CopyActions(state, new_queue(), clipboard, hangar.resumer, hangar.read),

@@ -11,7 +11,7 @@ from ..core.library.library import Library, View
 from ..core.library.ordering import Order
 from ..core.model.builtin_views import BuiltinView
 from ..core.model.session import Session
-from ..core.search.matches import Matches
+from ..core.search.matches import MatchCounts, Matches
 from ..core.workspaces.changes import Change
 from ..core.workspaces.snapshot import Workspace
 
@@ -46,6 +46,8 @@ class Listing:
     dividers: Mapping[int, str] = field(default_factory=dict)
     """Headings, by the index of the session that each stands above."""
     error: str = ""
+    understood_as: str = ""
+    """How a sentence was read."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,9 @@ class AppState:
     """Whether the library holds only the newest sessions, so that nothing can be counted."""
     search_text: str = ""
     listing: Listing = field(default_factory=Listing)
+    match_counts: MatchCounts | None = None
+    """Where else the search has matches. None without a search."""
+    has_earlier_queries: bool = False
 
     session: Session | None = None
     """The session under the cursor."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from ..library.library import View
 from ..model.session import Session
 from ..text.highlight import Highlighter
 
@@ -38,6 +39,15 @@ class Matches(Struct, frozen=True):
     def exact(self) -> int:
         """How many of the sessions have all the words."""
         return len(self.sessions) - self.closest
+
+
+class MatchCounts(Struct, frozen=True):
+    """How many sessions have all of a query's words, beyond those that are listed."""
+
+    by_view: Mapping[View, int]
+    elsewhere: int
+    """Outside the view that was searched."""
+    archived: int
 
 
 def joined(

@@ -16,7 +16,7 @@ from ..model.builtin_views import BuiltinView
 from ..model.session import Session
 from ..text.highlight import Highlighter
 from .finder import Finder
-from .matches import Matches, joined
+from .matches import MatchCounts, Matches, joined
 from .query import Query, Term
 from .understanding import Understanding
 
@@ -102,8 +102,12 @@ class Search:
         """By session id, the text that shows why each matched."""
         return self._finder.snippets(sessions, matches)
 
-    def counts(self, matches: Matches) -> dict[View, int]:
-        """How many sessions in each view have all the words, given `all_matches` in this one."""
+    def counts(self, matches: Matches) -> MatchCounts:
+        """Where there are more sessions with all the words, given `all_matches` in this view."""
+        by_view = self._by_view(matches)
+        return MatchCounts(by_view, self._elsewhere(matches, by_view), self.archived(matches))
+
+    def _by_view(self, matches: Matches) -> dict[View, int]:
         found = self._with_all_words(self._library.sessions, matches)
         shown = found if self._shows_archived else [each for each in found if not each.archived]
         in_workspaces = Counter(name for session in shown for name in session.workspaces)
@@ -122,8 +126,7 @@ class Search:
             return 0
         return len(self._with_all_words(self._library.archived_from(self._view), matches))
 
-    def elsewhere(self, matches: Matches, counts: dict[View, int]) -> int:
-        """How many more sessions have all the words outside this view."""
+    def _elsewhere(self, matches: Matches, counts: dict[View, int]) -> int:
         here = matches.sessions[: matches.exact]
         if self._view is BuiltinView.ALL:
             return 0
@@ -181,7 +184,7 @@ class Search:
             recall = content.recall(self._library, self.query.wording, self._understanding, meaning)
             ranking = self._finder.ranking(self._among)
             scores = recall.scores(ranking)
-            whole = exact.sessions
+            whole, scattered = exact.sessions, set()
             if self._sentence:
                 scattered = self._scattered(content, exact)
                 kept = [each for each in whole if each.key not in scattered]
@@ -189,11 +192,12 @@ class Search:
         for session in whole:
             scores.pop(session.key, None)
         best = set(heapq.nlargest(_CLOSEST_SHOWN, scores, key=scores.__getitem__))
-        best |= {each.key for each in exact.sessions} - {each.key for each in whole}
+        best |= scattered
         closest = ranking.order_keys({key: scores.get(key, 0) for key in best})
         return replace(
             exact,
             sessions=[*whole, *closest],
+            by_content=set(exact.by_content) - scattered,
             highlighter=Highlighter(exact.highlighter.words | recall.highlighter.words),
             clause=recall.either(exact.clause),
             closest=len(closest),

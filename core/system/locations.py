@@ -38,5 +38,9 @@ class Locations(Struct, frozen=True):
         return self.data_folder / "last-view.json"
 
     @property
+    def earlier_queries_file(self) -> Path:
+        return self.data_folder / "earlier-queries.json"
+
+    @property
     def workspaces_file(self) -> Path:
         return self.data_folder / "workspaces.db"

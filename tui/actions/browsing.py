@@ -1,14 +1,11 @@
-"""Finding one's way: the search box, the views, the order, the marks and the focus."""
+"""Finding one's way: the views, the order, the marks and the focus."""
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Awaitable, Callable
 
 from ...core.library.ordering import ORDERS
 from ...core.model.builtin_views import BuiltinView
-from ...core.search.completion import complete
-from ..background.search import ListSearch
 from ..notices import Notices
 from ..panes.sessions import SessionPane
 from ..state import AppState, Focus
@@ -19,34 +16,12 @@ class BrowsingActions:
         self,
         state: AppState,
         notices: Notices,
-        search: ListSearch,
         sessions: SessionPane,
         back_out_in_reader: Callable[[], Awaitable[bool]],
     ) -> None:
         self._back_out_in_reader = back_out_in_reader
         self._state, self._notices = state, notices
-        self._search, self._sessions = search, sessions
-
-    def action_filter(self) -> None:
-        self._state.focus = "search"
-
-    async def action_accept(self) -> None:
-        self._state.focus = "sessions"
-        await self._search.finished()  # The next key may move the cursor among the results.
-
-    async def action_complete(self) -> None:
-        state = self._state
-        completed = await asyncio.to_thread(complete, state.search_text, state.library)
-        if completed and completed != state.search_text:
-            state.search_text = completed
-        else:
-            await self.action_accept()
-
-    def action_next_result(self) -> None:
-        self._sessions.action_down()
-
-    def action_previous_result(self) -> None:
-        self._sessions.action_up()
+        self._sessions = sessions
 
     def action_sort(self) -> None:
         self._state.order = ORDERS[(ORDERS.index(self._state.order) + 1) % len(ORDERS)]

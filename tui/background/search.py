@@ -20,6 +20,8 @@ from ..notices import Notices
 from ..state import AppState, Listing, ListRequest
 from .latest_job import LatestJob, drawn
 
+_CLOSEST = "Closest"
+
 
 @dataclass(frozen=True, eq=False)
 class _Attempt:
@@ -43,6 +45,7 @@ class ListSearch:
         self._owner, self._state, self._service = owner, state, service
         self._notices, self._on_listing = notices, on_listing
         self._titles, self._content, self._snippets = (LatestJob(owner) for _ in range(3))
+        self._counting = LatestJob(owner)
         self._attempt: _Attempt | None = None
         self._listed: Search | None = None
         """The search that gave the state's listing."""
@@ -79,7 +82,7 @@ class ListSearch:
         def match() -> tuple[Search, Listing]:
             search = self._service.begin(attempt.library, attempt.view, request.text, request.order)
             matches = search.title_matches()
-            listing = Listing(request, matches, search.offered)
+            listing = Listing(request, matches, search.offered, understood_as=search.understood_as)
             if search.query.terms:
                 return search, replace(listing, is_ranked=True, is_final=False)
             dividers = period_headings(matches.sessions, request.order)
@@ -103,7 +106,10 @@ class ListSearch:
         def match() -> Listing:
             matches = search.all_matches()
             snippets = search.snippets(matches.sessions[:rows_on_screen], matches)
-            return replace(by_title, matches=matches, snippets=snippets, is_final=True)
+            dividers = {matches.exact: _CLOSEST} if matches.closest else {}
+            return replace(
+                by_title, matches=matches, snippets=snippets, dividers=dividers, is_final=True
+            )
 
         await drawn(self._owner)  # A search would slow the frame with the title matches.
         if attempt is not self._attempt:
@@ -136,4 +142,17 @@ class ListSearch:
     def _show(self, attempt: _Attempt, search: Search | None, listing: Listing) -> None:
         if attempt is self._attempt:
             self._listed, self._state.listing = search, listing
+            if not (search and attempt.request.text.strip()):
+                self._state.match_counts = None
+            elif listing.is_final:
+                self._counting.request(partial(self._count, search, listing))
             self._on_listing()
+
+    async def _count(self, search: Search, listing: Listing) -> None:
+        await drawn(self._owner)  # The rows matter more, and counting would slow their frame.
+        with suppress(HangarError):  # The search itself has said so, or the next will.
+            if listing is self._state.listing:
+                counts = await asyncio.to_thread(search.counts, listing.matches)
+                if listing is self._state.listing:
+                    self._state.match_counts = counts
+                    self._on_listing()

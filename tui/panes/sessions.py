@@ -13,6 +13,7 @@ from textual.strip import Strip
 from ...core.library.library import view_name
 from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
+from ...core.search.matches import MatchCounts
 from ...core.text.times import age
 from ...core.views.wording import source_number, source_tag
 from ..keymap import Keymap
@@ -45,8 +46,9 @@ class SessionPane(RowList[Session]):
         drawn = (state.marked, state.shows_first_prompts, state.has_refreshed, len(self._snippets))
         if drawn != self._drawn:
             self._drawn = drawn
-            self.border_subtitle = f"{len(state.marked):,} marked" if state.marked else ""
             self.refresh()
+        if (remarks := self._remarks()) != (self.border_subtitle or ""):
+            self.border_subtitle = remarks
 
     def rows_without_snippets(self) -> list[Session]:
         return [session for session in self.rows_in_view() if session.id not in self._snippets]
@@ -84,8 +86,19 @@ class SessionPane(RowList[Session]):
         title = "Sessions" if state.view is BuiltinView.ALL else view_name(state.view)
         if not listing.is_ranked and listing.request.order in _ORDER_NAMES:
             title += f" · {_ORDER_NAMES[listing.request.order]}"
+        if listing.understood_as:
+            title += f": {listing.understood_as}"
         self.border_title = Content(title)
         self._ask_for_snippets()
+
+    def _remarks(self) -> str:
+        counts = self._state.match_counts or MatchCounts({}, 0, 0)
+        figures = {
+            "more in All": counts.elsewhere,
+            "more archived": counts.archived,
+            "marked": len(self._state.marked),
+        }
+        return " · ".join(f"{count:,} {label}" for label, count in figures.items() if count)
 
     def _why_empty(self) -> list[str]:
         state, key = self._state, self._keymap.label

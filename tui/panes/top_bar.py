@@ -18,7 +18,7 @@ from ..state import AppState
 from ..widgets.text_box import TextBox
 
 _BAR_WIDTH = 16
-_PLACEHOLDER = 'search: words, "a phrase", -word, in: repo: file: since: is:'
+_PLACEHOLDER = "search: words, a sentence, a pasted error, or in: repo: file: on: is:"
 
 
 class _Completer(Suggester):
@@ -69,7 +69,9 @@ class TopBar(Horizontal):
         if state.is_library_partial:
             count = ""
         elif listing.request.text.strip():
-            count = f"{len(listing.matches.sessions):,} of {listing.offered:,}"
+            count = f"{listing.matches.exact:,} of {listing.offered:,}"
+            if listing.matches.closest and not listing.matches.exact:
+                count = f"{listing.matches.closest:,} closest"
         else:
             count = counted(listing.offered, "session")
         if count != self._count.content:

@@ -11,6 +11,7 @@ from textual.strip import Strip
 
 from ...core.library.library import Library, View, view_name
 from ...core.model.builtin_views import BuiltinView
+from ...core.search.matches import MatchCounts
 from ...core.workspaces.snapshot import Workspace
 from ..keymap import Keymap
 from ..state import AppState
@@ -27,16 +28,20 @@ class WorkspacePane(RowList[View]):
         self.border_title = "Workspaces"
         self._state, self._keymap = state, keymap
         self._shown: tuple[Library, View] | None = None
+        self._counts: MatchCounts | None = None
 
     def show_state(self) -> None:
         library, view = self._state.library, self._state.view
+        if self._state.match_counts is not self._counts:
+            self._counts = self._state.match_counts
+            self.refresh()
         if (library, view) != self._shown:
             self._shown = (library, view)
             rows: list[View] = [*library.builtin_views, *library.workspaces]
             gap = {len(library.builtin_views): ""} if library.workspaces else {}
             self.set_rows(rows, rows.index(view), dividers=gap)
             # As narrow as its names allow, which leaves the room to the sessions' titles.
-            longest = max(cell_len(view_name(row) + self._figure(row)) for row in rows)
+            longest = max(cell_len(view_name(row) + self._figure(row, None)) for row in rows)
             self.styles.width = longest + _MARGINS
 
     def cursor_moved(self) -> None:
@@ -50,18 +55,22 @@ class WorkspacePane(RowList[View]):
         return self.aside(lines, y - len(self.rows) - 1, indent=1) or super().render_line(y)
 
     def draw_row(self, row: View, line: int, width: int, palette: Palette) -> list[Segment]:
-        name, figure = view_name(row), self._figure(row)
-        needs_attention = row is BuiltinView.MISSING and self._state.library.listed(row)
+        name, figure = view_name(row), self._figure(row, self._counts)
+        needs_attention = row is BuiltinView.MISSING and bool(self._state.library.listed(row))
         style = palette.secondary if isinstance(row, Workspace) else Style()
+        if self._counts:
+            needs_attention = bool(self._counts.by_view.get(row))
+            style = style if needs_attention else palette.faint
         return [
             *column([Segment(name, style + Style(bold=row == self.current))], width - len(figure)),
             Segment(figure, palette.accent if needs_attention else palette.faint),
         ]
 
-    def _figure(self, view: View) -> str:
-        """What follows a view's name: its signs and its count."""
+    def _figure(self, view: View, matches: MatchCounts | None) -> str:
+        """What follows a view's name: its signs, and its count of sessions or of matches."""
         library = self._state.library
-        count = "" if self._state.is_library_partial else f" {len(library.listed(view)):,}"
+        number = matches.by_view.get(view, 0) if matches else len(library.listed(view))
+        count = "" if self._state.is_library_partial else f" {number:,}"
         if isinstance(view, Workspace) and view.options:
             return f" {_signs(view)}{count}"
         return count
