@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,7 +17,6 @@ VECTOR_BYTES = 384
 _LONGEST_IN_TOKENS = 256
 # No part of a unit vector of this model comes near 0.5, so this uses most of a byte's range.
 _SCALE = 256
-_COMPARED_AT_ONCE = 4096
 
 
 class Model:
@@ -50,15 +48,13 @@ def loaded_model(folder: Path) -> Model:
     return Model(folder)
 
 
-def closest_in_each(question: bytes, groups: Sequence[bytes]) -> list[tuple[float, int]]:
-    """For each group of joined vectors, the highest cosine with the question, and whose it is."""
-    wanted = np.frombuffer(question, np.int8).astype(np.float32) / _SCALE**2
-    vectors = np.frombuffer(b"".join(groups), np.int8).reshape(-1, VECTOR_BYTES)
-    cosines: list[float] = []
-    for start in range(0, len(vectors), _COMPARED_AT_ONCE):
-        cosines += (vectors[start : start + _COMPARED_AT_ONCE].astype(np.float32) @ wanted).tolist()
-    closest, start = [], 0
-    for group in groups:
-        own = cosines[start : (start := start + len(group) // VECTOR_BYTES)]
-        closest.append((best := max(own), own.index(best)))
-    return closest
+def closeness(question: bytes, turns: bytes) -> tuple[float, int]:
+    """How close a session's turns come to a question, and the place of the closest.
+
+    It is the mean of two cosines: that of the closest turn, and that of all the turns together.
+    """
+    wanted = np.frombuffer(question, np.int8) / np.float32(_SCALE)
+    vectors = np.frombuffer(turns, np.int8).reshape(-1, VECTOR_BYTES) / np.float32(_SCALE)
+    cosines, together = vectors @ wanted, vectors.sum(axis=0)
+    place = int(cosines.argmax())
+    return float(cosines[place] + together @ wanted / (together @ together) ** 0.5) / 2, place

@@ -29,9 +29,9 @@ class Likeness(Struct, frozen=True):
     """How close each session comes to a question."""
 
     cosines: dict[int, float]
-    """By key, that of the session's closest turn."""
+    """By key."""
     places: dict[int, int]
-    """By key, the place of that turn among the session's vectors."""
+    """By key, the place of the closest turn among the session's vectors."""
 
 
 class Meaning:
@@ -97,15 +97,14 @@ class Meaning:
 
     def likeness(self, question: str, keys: Collection[int]) -> Likeness:
         """For those of these sessions that have been embedded."""
-        from .model import closest_in_each, loaded_model
+        from .model import closeness, loaded_model
 
         wanted = loaded_model(self.files().folder).vector(sanitise(question))
-        groups = {key: vectors for key, vectors in self._store().every_session() if key in keys}
-        closest = dict(zip(groups, closest_in_each(wanted, list(groups.values())), strict=True))
-        return Likeness(
-            {key: cosine for key, (cosine, _) in closest.items()},
-            {key: place for key, (_, place) in closest.items()},
-        )
+        likeness = Likeness({}, {})
+        for key, vectors in self._store().every_session():
+            if key in keys:
+                likeness.cosines[key], likeness.places[key] = closeness(wanted, vectors)
+        return likeness
 
     def closest_turn(self, likeness: Likeness, key: int) -> int | None:
         place, turns = likeness.places.get(key), self._store().of_session(key).turns

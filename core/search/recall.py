@@ -11,6 +11,7 @@ from ..index import clauses
 from ..index.analysis import parts_of_names, tokens
 from ..index.clauses import Clause
 from ..index.reader import PassageIndex
+from ..index.spellings import rarity
 from ..meaning.service import Likeness, Meaning
 from ..model.passage import Passage, PassageKind
 from ..model.session import Session
@@ -108,7 +109,7 @@ class Recall:
         scores = scores_with_any_term(self._index, terms, self._wording, ranking) if terms else {}
         if self._meaning and understanding.subject:
             self._likeness = self._meaning.likeness(understanding.wording, ranking.by_key)
-            scores = fused(scores, self._likeness.cosines)
+            scores = fused(scores, self._likeness.cosines, self._word_fit())
         # The hints alone may be the question, as in "what did I do for Contoso yesterday?"
         if understanding.period and not understanding.subject:
             for session in ranking.among:
@@ -136,6 +137,12 @@ class Recall:
         texts = [f"{each.prompt}\n{each.answer}\n{each.rest}" for each in exchanges[:1]]
         strength = self._strength("\n".join([session.name or "", *texts])) if texts else (0, 1)
         return RecallHit(session, score, exchanges, self.highlighter, *strength)
+
+    def _word_fit(self) -> float:
+        """About 1 if some passage has each of the words once, and less if it has only some."""
+        best = self._index.top(self.clause, 1)
+        whole = sum(rarity(term.frequency, self._index.size) for term in self._terms.values())
+        return best[0].score / whole if best else 0
 
     def _is_unknown(self, name: str) -> bool:
         return any(word in self._terms and self._terms[word].forgiven for word in tokens(name))
