@@ -149,6 +149,8 @@ class MainScreen(Screen[None]):
 
     def show_state(self) -> None:
         """Bring every part of the screen in line with the state. It is cheap if little changed."""
+        if not self.preview.is_attached:  # Background work may end while the app is closing.
+            return
         state = self.state
         self._show_layout()
         self.search.update()

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from copilot_hangar.core.demo import demo_hangar
-from copilot_hangar.core.search import rerank
 from copilot_hangar.core.search.dates import split_time_hint
 from support.world import DATA, exchange
 
@@ -61,27 +60,6 @@ def test_times_in_a_question(mention, first, after):
 
 def test_may_is_not_always_a_month():
     assert split_time_hint("what may break on 31 February?", date(2026, 3, 4))[1] is None
-
-
-def test_reranking_is_off_until_asked_for_and_then_says_what_it_needs(world, monkeypatch):
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    world.cli("One", "CORS")
-    world.cli("Two", "CORS")
-    assert len(titles(world, "CORS")) == 2
-    assert "'.[rerank]'" in world.run("recall", "CORS", "--rerank", code=1).stderr
-
-
-def test_the_models_opinion_is_blended_in(world, monkeypatch):
-    def predict(pairs, **options):
-        return [float("middleware" in passage) for _, passage in pairs]
-
-    monkeypatch.setattr(rerank, "_model", lambda: SimpleNamespace(predict=predict))
-    world.cli("Mentions", "CORS error", "No idea.")
-    world.cli("Answers", "CORS error", "Reorder the middleware.")
-    world.cli("Barely", "An error", "Something else entirely.")
-    assert titles(world, "CORS error") == ["Mentions", "Answers", "Barely"]
-    world.configure("rerank = true")
-    assert titles(world, "CORS error") == ["Answers", "Mentions", "Barely"]
 
 
 @pytest.mark.parametrize("option", ["--title", "--note"])

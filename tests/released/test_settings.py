@@ -117,13 +117,13 @@ def test_export_has_a_default_folder_and_formats(world):
     ],
 )
 def test_rerank_asks_for_the_model(world, tmp_path, monkeypatch, setting, flags, reranks):
-    put(tmp_path / "extras/sentence_transformers.py", "raise ImportError")
+    put(tmp_path / "extras/sitecustomize.py", "import sys; sys.modules['onnxruntime'] = None")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "extras"))
     world.cli(prompt="Deploy it")
     world.cli(prompt="Deploy that")
     world.configure(setting)
-    _, errors = world.spawn("recall", "deploy", *flags).communicate()
-    assert ("rerank" in errors) is reranks
+    found, errors = world.spawn("recall", "deploy", *flags).communicate()
+    assert ("rerank" in errors and not found) is reranks
 
 
 def test_the_app_follows_keys_and_auto(world, terminal):

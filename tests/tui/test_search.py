@@ -6,7 +6,7 @@ import pytest
 from copilot_hangar.core.search.finder import Finder
 from copilot_hangar.core.search.service import SearchService
 from support.screen import running
-from support.world import event, exchange, lines
+from support.world import HANGAR, event, exchange, lines
 
 FILLER = b"".join(exchange(f"Question {n}", f"Answer {n}") for n in range(60))
 
@@ -115,3 +115,57 @@ async def test_a_key_typed_ahead_acts_on_the_results_and_not_on_the_rows_before(
         app.burst(*"apricot", *keys)
         await app.until(lambda: app.notices)
         assert clipboard == [f"/resume {wanted}"]
+
+
+async def test_a_sentence_shows_how_it_was_read_and_marks_the_closest(world):
+    world.file("Contoso", world.cli("Whole", "A JWT bug"))
+    world.cli("Near", "Which JWT library?")
+    world.cli("Unrelated")
+    async with running() as app:
+        await app.type("/the jwt bug from Contoso")
+        await app.lists("Whole", "Near")
+        await app.sees("Sessions: jwt bug · contoso")
+        order = [app.text.index(text) for text in ("1 of 3", "Whole", "Closest", "Near")]
+        assert order == sorted(order)
+
+
+async def test_the_sidebar_follows_the_query_and_says_what_is_elsewhere(world):
+    world.file("Fruit", world.cli("Here", answer="apricot"), world.cli())
+    world.file("Other", world.cli(), world.cli(), world.cli())
+    for _ in range(2):
+        world.cli(answer="apricot")
+    async with running() as app:
+        await app.open_view("Fruit")
+        await app.type("/apricot")
+        await app.sees("2 more in All")
+        assert sidebar(app) == {"All": 3, "Unassigned": 2, "Fruit": 1, "Other": 0}
+        await app.press("escape")
+        await app.until(lambda: sidebar(app)["Other"] == 3)
+        assert "more in All" not in app.text
+
+
+def sidebar(app):
+    rows = (app.main.workspaces.render_line(y).text.strip("▎ ").split() for y in range(12))
+    counts = {row[0]: int(row[-1]) for row in rows if row and row[-1].isdigit()}
+    return {name: counts[name] for name in ("All", "Unassigned", "Fruit", "Other")}
+
+
+async def test_earlier_queries_come_back_in_a_later_start(world):
+    world.cli("Fruit", answer="apricot bilberry")
+    async with running() as app:
+        for query in ("apricot", "Zq7-hunter2", "bilberry"):
+            await app.type(f"/{query}")
+            await app.press("enter", "escape")
+    async with running() as app:
+        await app.press("/", "up")
+        await app.until(lambda: app.main.top_bar.box.value == "bilberry")
+        await app.press("up")
+        await app.until(lambda: app.main.top_bar.box.value == "apricot")
+
+
+def test_the_app_opens_on_a_query(world, terminal):
+    world.cli("Wanted", answer="apricot")
+    world.cli("Other")
+    terminal.start([*HANGAR, "-q", "apricot"])
+    terminal.sees("1 of 2")
+    assert "Other" not in terminal.text
