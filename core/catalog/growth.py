@@ -64,7 +64,6 @@ def grown_session(before: Session, replaced: LastTurn, tail: Session) -> Session
         live=tail.live,
         updated_at=max(before.updated_at, tail.updated_at),
         model=tail.model or before.model,
-        topic=before.topic or tail.topic,
         turns=before.turns - 1 + tail.turns,
         usage=total_usage([before.usage, _negative(replaced.usage), tail.usage]),
         commits=tuple(dict.fromkeys([*before.commits, *tail.commits])),

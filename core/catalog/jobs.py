@@ -106,6 +106,8 @@ def _of_growth(job: ReadJob, databases: Databases) -> Summary | None:
     earlier = job.earlier
     if earlier is None or (last := earlier.mark.last_turn) is None or not (log := _large_log(job)):
         return None
+    if not earlier.mark.settled_turns:
+        return None  # Forks are known by the first turn, and that is still growing.
     try:
         tail = log.turns_from(last.log, databases, FOR_INDEX)
     except OSError:
@@ -117,6 +119,8 @@ def _of_growth(job: ReadJob, databases: Databases) -> Summary | None:
     tail = replace(tail, folder=earlier.session.folder)
     documents, mark = _documents_from(job.key, earlier.mark, list(turns_of(tail.messages)), True)
     of_tail = session_of(job.key, job.copies, BestCopy(tail, log.copy, blocked=False))
+    if of_tail.topic and not (earlier.session.topic or earlier.session.name):
+        return None  # A topic must be compared with every prompt, so as to repeat none.
     passages = earlier.session.passages - earlier.mark.last_turn_passages + len(documents)
     return Summary(
         replace(grown_session(earlier.session, last, of_tail), passages=passages),

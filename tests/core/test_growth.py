@@ -36,6 +36,8 @@ def cached(hangar):
     passages = sorted((each.turn, each.kind, each.text) for each in map(index.passage, hits))
     # Credits are added up in another order.
     usage = session.usage and replace(session.usage, credits=round(session.usage.credits or 0, 6))
+    # A topic may be an earlier one until the session is closed, when its log is read whole.
+    session = replace(session, topic="")
     files = {"touched": catalog.touched_files(), "edited": catalog.edited_files()}
     return asdict(replace(session, usage=usage)) | files | {"index": passages}
 
