@@ -1,7 +1,5 @@
-import sys
 import tomllib
 from datetime import UTC, date, datetime, timedelta
-from types import SimpleNamespace
 
 import pytest
 

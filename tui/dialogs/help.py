@@ -19,6 +19,8 @@ from .dialog import Dialog
 
 QUERY_LANGUAGE = {
     "jwt refresh": "All of these words, in any order",
+    "any sentence": "Its times and workspaces are hints; errors can be pasted",
+    "jwt OR oauth": "Either of them",
     '"token reused"': "Exactly this phrase",
     "-cookie": "Without this word, phrase or filter",
     "in:Contoso": "In that workspace",
@@ -28,6 +30,7 @@ QUERY_LANGUAGE = {
     "model:gpt": "With such a model",
     "dir:api": "In a folder with this text; dir:. is this one",
     "file:*.sql": "Read or changed such a file",
+    "on:tuesday": "With a turn on that day, or in FROM..TO",
     "since:3d": "Active since a date: 2026-03-04, yesterday, 12h, 2w",
     "before:2026-03": "Last active before a date",
     "is:live": "Also is:missing, is:kept, is:lost, is:unassigned, is:unreachable",
