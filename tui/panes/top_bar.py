@@ -39,7 +39,6 @@ class TopBar(Horizontal):
         super().__init__()
         self._state = state
         self.box = TextBox(
-            state.search_text,
             placeholder=_PLACEHOLDER,
             id="filter",
             compact=True,
@@ -58,6 +57,7 @@ class TopBar(Horizontal):
         yield self._count
 
     def on_mount(self) -> None:
+        self.show_state()
         # A message would come too late: the state would meanwhile put its older text back.
         self.watch(self.box, "value", self._typed, init=False)
 
