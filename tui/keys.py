@@ -16,6 +16,9 @@ from .state import AppState, Mode
 Condition = Callable[[AppState], object]
 Modes = tuple[Mode, ...]
 
+NO_KEY = "unbound"
+"""A key that no keyboard has. Binding an action to it lets the user's keymap give it a real one."""
+
 SIDEBAR: Modes = ("workspaces",)
 LIST: Modes = ("sessions", "preview")
 PANES: Modes = (*SIDEBAR, *LIST)
@@ -132,7 +135,7 @@ GROUPS = {
                hint=Hint("back", (*READING, "search"), 2, lambda state: state.can_back_out)),
     ),
     "Read": (
-        Action("zoom", "z", "Zoom the preview", hint=Hint("read", LIST, 4, SESSION.is_met)),
+        Action("zoom", "z", "Open or leave the reader", hint=Hint("read", LIST, 2, SESSION.is_met)),
         Action("details", "t", "Show thinking and tools",
                hint=Hint(lambda state: "fold" if state.shows_details else "tools",
                          ("preview", "zoomed"), 5)),
@@ -148,26 +151,29 @@ GROUPS = {
         Action("reopen", "o", "Reopen in tabs", PANES, SEVERAL,
                Hint("reopen", PANES, 3, lambda state: state.marked or state.mode in SIDEBAR)),
     ),
-    "In the zoomed reader": (
-        Action("next_prompt", "J,}", "Next prompt", READER, hint=Hint("next prompt", READER, 1)),
-        Action("previous_prompt", "K,{", "Previous prompt", READER),
+    "In the reader": (
+        Action("next_prompt", "J,}", "Next prompt, or changed file", READER,
+               hint=Hint(lambda state: f"next {state.reader.section}", READER, 1,
+                         lambda state: state.reader.section)),
+        Action("previous_prompt", "K,{", "Previous prompt, or changed file", READER),
         Action("go_to_turn", ":", "Go to a turn by number", READER),
-        Action("outline", "o", "Filter the prompts", READER),
+        Action("outline", "o", "Filter the prompts", READER, hint=Hint("outline", READER, 6)),
         Action("next_screen", "space,ctrl+f", "A page down", READER, in_palette=False),
         Action("previous_screen", "b,ctrl+b", "A page up", READER, in_palette=False),
         Action("half_page_down", "ctrl+d", "Half a page down", READER, in_palette=False),
         Action("half_page_up", "ctrl+u", "Half a page up", READER, in_palette=False),
-        Action("find", "/", "Search this session", READER, hint=Hint("search", READER, 3)),
+        Action("find", "/", "Search this session", READER, hint=Hint("search", READER, 2)),
         Action("find_next", "n", "Next match", READER, SEARCHED, Hint("next match", READER, 0),
                in_palette=False),
         Action("find_previous", "N", "Previous match", READER, SEARCHED, in_palette=False),
         Action("next_item", "tab,right", "Next call, code or text", READER,
                hint=Hint("select", READER, 1), in_palette=False),
-        Action("previous_item", "shift+tab,left", "The one before", READER, in_palette=False),
-        Action("open_item", "enter", "Open or fold it", READER, in_palette=False,
+        Action("previous_item", "shift+tab,left", "Previous call, code or text", READER,
+               in_palette=False),
+        Action("open_item", "enter", "Open or fold a call", READER, in_palette=False,
                hint=Hint(lambda state: state.reader.toggle, READER, 1,
                          lambda state: state.reader.toggle)),
-        Action("copy_item", "y", "Copy it, or the selection", ("preview", "zoomed"),
+        Action("copy_item", "y", "Copy what the cursor is on", ("preview", "zoomed"),
                hint=Hint(lambda state: f"copy {state.reader.copies}", ("preview", "zoomed"), 1,
                          lambda state: state.reader.copies)),
         Action("copy_selection", "ctrl+c", "Copy the selection", ("preview", "zoomed"),
@@ -225,9 +231,8 @@ def bindings(actions: Iterable[Action], call: str = "{name}") -> list[BindingTyp
     """Textual's bindings. `call` is the Textual action that each runs, by default its namesake."""
     # Priority handles a key before the next is dispatched, so fast typing keeps its order.
     return [
-        # A key that no keyboard has lets the user's keymap give such an action a real one.
         Binding(
-            action.keys or "unbound",
+            action.keys or NO_KEY,
             call.format(name=action.name),
             action.description,
             id=action.name,

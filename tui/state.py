@@ -60,6 +60,8 @@ class ReaderStatus:
     """What copying would give, such as "code"."""
     toggle: Literal["", "open", "fold"] = ""
     """What opening the item under the reader's cursor would do."""
+    section: Literal["", "prompt", "file"] = ""
+    """What the reader steps between, if there are several."""
 
 
 @dataclass(eq=False)

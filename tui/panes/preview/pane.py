@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 from textual.content import Content
@@ -74,9 +74,17 @@ class PreviewPane(DocumentView):
     def status(self) -> ReaderStatus:
         item = self.cursor or Item(Position(), "")
         copies = "selection" if self.text_selection else item.noun
-        if item.fold is None:
-            return ReaderStatus(bool(self.reading.typed), copies)
-        return ReaderStatus(bool(self.reading.typed), copies, "fold" if item.is_open else "open")
+        toggle: Literal["", "open", "fold"] = ""
+        if item.fold is not None:
+            toggle = "fold" if item.is_open else "open"
+        section: Literal["", "prompt", "file"] = ""
+        if self._last_section > 1:
+            section = "file" if self.reading.tab == "changes" else "prompt"
+        return ReaderStatus(bool(self.reading.typed), copies, toggle, section)
+
+    @property
+    def _last_section(self) -> int:
+        return self._drawn.document.section_count - 1 if self._drawn else 0
 
     def show(self, subject: PreviewRequest) -> None:
         self._wanted = subject
@@ -105,7 +113,7 @@ class PreviewPane(DocumentView):
     async def step_section(self, step: int) -> None:
         """Go to the next or previous prompt or, among the changes, file."""
         await self.settled()
-        last = self._drawn.document.section_count - 1 if self._drawn else 0
+        last = self._last_section
         here = min(self.place.position.section, last)
         if self.reading.tab == "conversation":
             here = self.turn
@@ -199,6 +207,8 @@ class PreviewPane(DocumentView):
             at = conversation.time_of(self.turn)
             said.append(day_of(at) if at and conversation.new_days else "")
             said.append(f"turn {self.turn:,} of {conversation.turn_count:,}")
+        elif reading.tab == "changes" and (last := self._last_section):
+            said.append(f"file {min(max(self.place.position.section, 1), last):,} of {last:,}")
         # A narrow border loses the end, and the turn matters more than the id.
         return [*reversed(said), self.subject.subtitle]
 
