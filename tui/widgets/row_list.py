@@ -9,7 +9,6 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
@@ -66,7 +65,7 @@ class RowList(LineView, Generic[Item]):
         on_screen_at = self.line_of(self.cursor) - top
         self.rows, self.cursor = rows, max(0, min(cursor, len(rows) - 1))
         self._dividers = sorted((dividers or {}).items())
-        self.virtual_size = Size(0, self.line_of(len(rows)))
+        self.set_line_count(self.line_of(len(rows)))
         # At the very top, rows that arrive above are let in.
         self.scroll_to_line(self.line_of(self.cursor) - on_screen_at if follow and top else 0)
         if 0 <= on_screen_at < self.size.height or not follow:
@@ -82,12 +81,16 @@ class RowList(LineView, Generic[Item]):
         top = round(self.scroll_y)
         return self.rows[self._index_at(top) : self._index_at(top + self.size.height) + 1]
 
+    def put_cursor(self, index: int) -> None:
+        """Redraw the cursor on another row, without scrolling or telling anyone."""
+        for changed in (self.cursor, index):
+            self.refresh_lines(self.line_of(changed), self.row_height)
+        self.cursor = index
+
     def move_to(self, index: int) -> None:
         index = max(0, min(index, len(self.rows) - 1))
         if index != self.cursor:
-            for changed in (self.cursor, index):
-                self.refresh_lines(self.line_of(changed), self.row_height)
-            self.cursor = index
+            self.put_cursor(index)
             self.cursor_moved()
             self.post_message(self.Moved())
         self._reveal_cursor()

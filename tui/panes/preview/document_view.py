@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Size
 from textual.selection import Selection
 from textual.strip import Strip
 
@@ -228,7 +227,9 @@ class DocumentView(LineView):
             room = self._drawn.width - sum(each.cell_length for each in line.margin)
             text = Segment.adjust_line_length(text, room, fill)
         has_cursor = block.item is not None and block.item == self.cursor
-        edge = Segment("▌", palette.accent) if has_cursor and line.line >= 0 else Segment(" ")
+        if has_cursor and line.line < 0:  # A gap has the bar only between two parts of the item.
+            has_cursor = y > 0 and self._drawn.block(self._on_screen[y - 1]).item == block.item
+        edge = Segment("▌", palette.accent) if has_cursor else Segment(" ")
         strip = on_background([edge, *line.margin, *text], width, palette.page)
         return strip.apply_offsets(0, number)
 
@@ -252,7 +253,7 @@ class DocumentView(LineView):
                 self._match_line = self._line_with_match(layout, row)
         self._is_moving_scrollbar = True
         top = layout.y_of(self._on_screen[0]) if layout else 0
-        self.virtual_size = Size(0, layout.height if layout else 0)
+        self.set_line_count(layout.height if layout else 0)
         self.scroll_to_line(top)
         self._is_moving_scrollbar = False
         self.refresh()

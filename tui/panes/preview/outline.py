@@ -13,6 +13,8 @@ from ...themes import Palette
 from ...widgets.cells import column
 from ...widgets.row_list import RowList
 
+_ROWS_BESIDE_CURSOR = 3
+
 
 class Outline(RowList[int], can_focus=False):
     """Its rows are the numbers of turns."""
@@ -31,8 +33,10 @@ class Outline(RowList[int], can_focus=False):
             self._list()
         cursor = max(0, bisect_right(self.rows, turn) - 1)
         if cursor != self.cursor:
-            self.set_rows(self.rows, cursor, follow=False)
-            self.scroll_to_line(cursor - self.size.height // 2)
+            self.put_cursor(cursor)
+            row = cursor - round(self.scroll_y)
+            if not _ROWS_BESIDE_CURSOR <= row < self.size.height - _ROWS_BESIDE_CURSOR:
+                self.scroll_to_line(cursor - self.size.height // 2)
 
     def filter(self, words: str) -> None:
         """List only the prompts that hold all the words."""
