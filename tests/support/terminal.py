@@ -1,5 +1,6 @@
 """A real terminal: a tmux server of the test's own."""
 
+import os
 import shlex
 import subprocess
 import time
@@ -13,7 +14,9 @@ class Terminal:
 
     def tmux(self, *arguments):
         command = [*self._tmux, *arguments]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False).stdout
+        # readline sets COLUMNS behind os.environ's back, and the app would obey it.
+        options = {"env": dict(os.environ), "capture_output": True, "encoding": "utf-8"}
+        return subprocess.run(command, **options, check=False).stdout
 
     def start(self, command, size=(120, 32)):
         script = f"{shlex.join(command)}; echo exited $?; sleep 600"

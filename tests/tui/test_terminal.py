@@ -10,7 +10,7 @@ def test_find_file_and_copy_typed_in_one_burst(world, terminal):
     terminal.sees("23 sessions")
     terminal.press("/postgers upgrde", "Enter", "a", "Infra", "Enter")
     terminal.sees("Added 1 session")
-    terminal.sees("In Infra (assigned)")
+    terminal.sees("Take a snapshot")
     terminal.press("c")
     terminal.until(lambda: terminal.tmux("show-buffer"))
     assert terminal.tmux("show-buffer") == "/resume 88ff4348-3d59-44eb-9b8e-4473edcf3c19"

@@ -44,6 +44,29 @@ _SIGNS = {
 }
 
 
+class _Page(ChoiceList):
+    """Nothing in the help can be chosen, so the keys scroll it and there is no cursor."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.has_cursor = False
+
+    def action_down(self) -> None:
+        self.scroll_to_line(self.scroll_y + 1)
+
+    def action_up(self) -> None:
+        self.scroll_to_line(self.scroll_y - 1)
+
+    def action_top(self) -> None:
+        self.scroll_to_line(0)
+
+    def action_bottom(self) -> None:
+        self.scroll_to_line(self.max_scroll_y)
+
+    def move_by_pages(self, pages: float) -> None:
+        self.scroll_to_line(self.scroll_y + round(pages * (self.size.height - 1)))
+
+
 class Help(Dialog[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -61,7 +84,7 @@ class Help(Dialog[None]):
         super().__init__("Help")
         self._sections = _sections(keymap, mode)
         self._box = TextBox(placeholder="Press / to search", compact=True, select_on_focus=False)
-        self._list = ChoiceList()
+        self._list = _Page()
 
     def compose_body(self) -> ComposeResult:
         yield from (self._box, self._list)
@@ -111,6 +134,7 @@ class Help(Dialog[None]):
                 dividers[len(rows)] = heading
                 rows += found
         self._list.show(rows or [Choice("Nothing matches.", is_off=True)], dividers=dividers)
+        self._list.action_top()
 
 
 def _sections(keymap: Keymap, mode: Mode) -> dict[str, list[Choice]]:
@@ -118,12 +142,14 @@ def _sections(keymap: Keymap, mode: Mode) -> dict[str, list[Choice]]:
         pressed = " ".join(keymap.labels(action.name)).replace("shift+", "⇧")
         return Choice(action.description, "" if pressed else "in the palette", pressed)
 
-    def share_heard(group: Sequence[keys.Action]) -> float:
-        return sum(mode in action.modes for action in group) / len(group)
+    def rank(group: Sequence[keys.Action]) -> int:
+        """A group that is for this mode alone goes first, and one mostly not heard in it last."""
+        if sum(action.modes == (mode,) for action in group) > len(group) / 2:
+            return 0
+        return 1 if sum(mode in action.modes for action in group) > len(group) / 2 else 2
 
-    # Groups of keys that are mostly not heard in this mode go last.
     groups = {**keys.GROUPS, "Move": keys.MOVES}
-    groups = dict(sorted(groups.items(), key=lambda each: share_heard(each[1]) < 0.5))
+    groups = dict(sorted(groups.items(), key=lambda each: rank(each[1])))
     sections = {heading: [row(action) for action in group] for heading, group in groups.items()}
     for heading, meanings in (("Query language", QUERY_LANGUAGE), ("Signs", _SIGNS)):
         sections[heading] = [Choice(meaning, lead=text) for text, meaning in meanings.items()]

@@ -119,7 +119,7 @@ class SessionPane(RowList[Session]):
 
     def draw_row(self, row: Session, line: int, width: int, palette: Palette) -> list[Segment]:
         if line:
-            snippet = Segment(f"  {self._snippets.get(row.id, '')}", palette.muted)
+            snippet = Segment(f"    {self._snippets.get(row.id, '')}", palette.muted)
             return self._column([snippet], width, palette)
         state = self._state
         widths = column_widths(state.library, width, state.workspace, state.shows_first_prompts)
@@ -156,9 +156,11 @@ class SessionPane(RowList[Session]):
     def _title(self, session: Session, palette: Palette) -> Segment:
         text, style = session.display_title, Style(bold=session is self.current)
         if not session.name:  # What stands in for a title must not pass for one.
-            style += palette.muted + Style(italic=True)
+            style += Style(italic=True)
             if self._state.shows_first_prompts and session.first_prompt:
                 text = f"› {session.first_prompt}"
+            elif not session.topic:
+                style += palette.muted
         if session.state in ("missing", "unreachable"):
             style += palette.muted + Style(strike=session.state == "missing")
         return Segment(text, style)

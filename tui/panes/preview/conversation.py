@@ -120,7 +120,7 @@ class ConversationDocument(Document):
             )
 
     def _opening_blocks(self) -> Iterator[Block]:
-        yield rich_block(partial(facts_of, self._session, self._reasons), height=3)
+        yield rich_block(partial(facts_of, self._session, self._reasons), height=2)
         problems = self._conversation.outcome.problems or self._session.problems
         notices = [wording.state_explanation(self._session), *map(str, problems)]
         for number, notice in enumerate(filter(None, notices), 1):

@@ -23,14 +23,14 @@ def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> 
         line(
             ("● live" if session.live else None, palette.good),
             (wording.source_label(session), palette.primary),
-            (session.repository, palette.muted),
-            (session.branch, palette.muted),
-        ),
-        line((session.folder, palette.faint)),
-        line(
             (turns, palette.muted),
             (session.model, palette.muted),
             (local_time(session.updated_at), palette.muted),
+        ),
+        line(
+            (session.folder, palette.faint),
+            (session.repository, palette.muted),
+            (session.branch, palette.muted),
         ),
     ]
     if reasons:
