@@ -9,7 +9,7 @@ import pytest
 from copilot_hangar.core.resume.launching import in_new_window
 from copilot_hangar.core.system.shells import shell_line, users_shell
 from support.screen import running
-from support.world import HANGAR, put, request, snapshot
+from support.world import HANGAR, edited, put, request, snapshot
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="the stand-in agent is a POSIX script")
 AWKWARD = "it's $(x) `y` #{z} #(w) ; é;"
@@ -165,6 +165,25 @@ def test_enter_hands_the_terminal_over_and_the_app_comes_back(world, folder, lau
     assert launches() == [[folder, f"--resume={session_id}"]]
 
 
+def test_a_failed_agents_own_message_stays_until_a_key_is_pressed(world, folder, terminal):
+    world.cli("Resume me", cwd=folder)
+    world.configure('[resume]\ncopilot = ["sh", "-c", "echo Not logged in >&2; exit 3"]')
+    terminal.start(HANGAR)
+    terminal.sees("1 session")
+    terminal.press("Enter")
+    terminal.sees("exited with code 3. Press any key")
+    assert "Not logged in" in terminal.text
+    terminal.press("x")
+    terminal.sees("Resume me")
+
+
+def test_a_tmux_window_is_named_after_the_topic(world, folder, launches, terminal):
+    world.file("W", world.cli(cwd=folder, more=edited("/src/auth.py")))
+    terminal.start([*HANGAR, "workspace", "open", "W"])
+    terminal.until(launches)
+    assert terminal.tmux("list-windows", "-F", "#W").splitlines()[1:] == ["~ edited auth.py"]
+
+
 async def test_the_app_asks_about_a_live_session_and_copies_commands_for_marked_ones(
     world, clipboard, monkeypatch
 ):
@@ -178,5 +197,7 @@ async def test_the_app_asks_about_a_live_session_and_copies_commands_for_marked_
         await app.press("y")
         await app.is_told("not installed")
         await app.press("j", "space", "space", "o")
+        await app.sees("Start 2 agents")
+        await app.press("y")
         await app.is_told("the commands")
     assert clipboard[-1].splitlines() == [f"copilot --resume={each}" for each in ids[1:]]
