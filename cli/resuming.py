@@ -9,23 +9,35 @@ from collections.abc import Callable
 import click
 
 from ..core.errors import HangarError
-from ..core.resume.resumer import ResumeCommand
+from ..core.resume.resumer import Reopened, ResumeCommand, Resumed
 from ..core.system.clipboard import copy_text
 from ..core.views.handoff import handoff
 from .completion import id_argument
-from .context import no_refresh_option, refreshed_hangar
+from .context import no_refresh_option, refreshed_hangar, workspace_option
 from .output import say, warn
+
+print_option = click.option(
+    "--print", "only_print", is_flag=True, help="Print the command for your shell."
+)
+window_option = click.option(
+    "--window", is_flag=True, help="Use a new tmux window or Windows Terminal tab."
+)
 
 
 @click.command()
 @id_argument
-@click.option("--print", "only_print", is_flag=True, help="Print the command for your shell.")
+@print_option
 @click.option("--copy", "only_copy", is_flag=True, help="Copy that command.")
+@window_option
+@click.option("--again", is_flag=True, help="Start a second copy of a session that is in tmux.")
 @no_refresh_option
-def resume(session_id: str, only_print: bool, only_copy: bool) -> None:
-    """Resume a session in its agent, in its folder."""
-    if only_print and only_copy:
-        raise click.UsageError("Give --print or --copy, not both.")
+def resume(session_id: str, only_print: bool, only_copy: bool, window: bool, again: bool) -> None:
+    """Resume a session in its agent, in its folder.
+
+    If it is open in tmux already, go to its pane.
+    """
+    if only_print + only_copy + window > 1:
+        raise click.UsageError("Give only one of --print, --copy and --window.")
     hangar = refreshed_hangar()
     session = hangar.library().find(session_id)
     if only_print or only_copy:
@@ -36,18 +48,53 @@ def resume(session_id: str, only_print: bool, only_copy: bool) -> None:
         else:
             click.echo(command.line)
         return
-    resumed = hangar.resumer.resume(session, _hand_over)
+    if session.live and not again:
+        place = hangar.resumer.whereabouts(session)
+        may_attach = sys.stdin.isatty() and not window
+        if place.pane and hangar.resumer.go_to(place.pane, hand_over if may_attach else None):
+            say(f"It is open {place}.")
+            return
+        say(f"It is running {place}.")
+    resumed = hangar.resumer.resume(session, None if window else hand_over)
     warn(resumed.command.warnings)
     if resumed.outcome == "not_started":
         _copy(resumed.command.line)
         raise HangarError(resumed.reason)
-    if resumed.outcome == "opened":
+    report_launch(resumed)
+
+
+@click.command()
+@workspace_option
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the latest N.")
+@no_refresh_option
+def reopen(workspace: str | None, limit: int | None) -> None:
+    """Reopen the sessions that a crash or a reboot interrupted.
+
+    Outside tmux and Windows Terminal, print the commands.
+    """
+    hangar = refreshed_hangar()
+    sessions = hangar.search.select("is:interrupted", workspace)
+    report_reopened(hangar.resumer.reopen(sessions, limit or len(sessions)))
+
+
+def report_reopened(result: Reopened) -> None:
+    warn(result.warnings)
+    for line in (*(f"Opened {session.display_title}" for session in result.opened), *result.lines):
+        click.echo(line)
+    if not (result.opened or result.lines):
+        say("There is nothing to reopen.")
+
+
+def report_launch(launched: Resumed) -> None:
+    if launched.outcome == "opened":
         say("Asked the editor to open the chat.")
-    elif resumed.exit_code:
+    elif launched.outcome == "in_window":
+        say("Opened it in a new window.")
+    elif launched.exit_code:
         click.get_current_context().exit(1)
 
 
-def _hand_over(command: ResumeCommand, run: Callable[[], int]) -> int:
+def hand_over(command: ResumeCommand, run: Callable[[], int]) -> int:
     warn(command.warnings)
     return run()
 

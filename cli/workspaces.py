@@ -25,7 +25,8 @@ from ..core.workspaces.workspaces import Workspaces
 from .completion import complete_ids, complete_names, ids_argument, name_argument
 from .context import json_option, no_refresh_option, refreshed_hangar
 from .marks import named_sessions
-from .output import can_ask, print_json, say, say_archived, warn
+from .output import can_ask, print_json, say, say_archived
+from .resuming import report_reopened
 from .sessions import print_listing
 
 yes_option = click.option(
@@ -161,12 +162,8 @@ def show(name: str, on: str | None, as_json: bool) -> None:
 def reopen_sessions(name: str, limit: int) -> None:
     """Reopen the latest sessions in tmux or Windows Terminal, or print the commands."""
     hangar = refreshed_hangar()
-    result = hangar.resumer.reopen(hangar.search.select(workspace=name, with_missing=False), limit)
-    warn(result.warnings)
-    for line in (*(f"Opened {session.display_title}" for session in result.opened), *result.lines):
-        click.echo(line)
-    if not (result.opened or result.lines):
-        say("There is nothing to reopen.")
+    sessions = hangar.search.select(workspace=name, with_missing=False)
+    report_reopened(hangar.resumer.reopen(sessions, limit))
 
 
 @workspace.command()

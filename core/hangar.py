@@ -16,6 +16,7 @@ from .catalog.roots import HistoryRoots
 from .catalog.scan import Scanner
 from .config import Config
 from .config.file import ConfigFile
+from .library.forks import ForkSync
 from .library.kept_sync import KeptSync
 from .library.library import Library, View
 from .library.loader import LibraryLoader
@@ -42,7 +43,9 @@ if TYPE_CHECKING:
     from .export.exporter import Exporter
     from .library.backups import Backups
     from .report.reporter import Reporter
+    from .resume.launching import Launcher
     from .resume.resumer import Resumer
+    from .resume.starter import Starter
     from .views.overview import Overview
     from .watching import Watcher
 
@@ -72,7 +75,8 @@ class Hangar:
         checks = KeptChecks(database, catalog.folder)
         self._kept_sync = kept = KeptSync(database, libraries, scanner, reader, checks)
         self._rotation = rotation = Rotation(database, self.home.path)
-        followers = [PrivacySync(database, libraries).sync, kept.sync, rotation.follow]
+        forks, privacy = ForkSync(database, libraries), PrivacySync(database, libraries)
+        followers = [forks.sync, privacy.sync, kept.sync, rotation.follow]
         self.workspaces = Workspaces(database, kept.drop_unwanted, followers)
         self.meaning = Meaning(catalog, self.config_file, self.locations.cache_folder, self.home)
         self.upkeep = Upkeep(catalog, scanner, roots, self.workspaces, libraries, self.meaning)
@@ -142,7 +146,20 @@ class Hangar:
     def resumer(self) -> Resumer:
         from .resume.resumer import Resumer
 
-        return Resumer(self.home, self.config_file, self._reader, self._is_demo)
+        return Resumer(self.home, self.config_file, self._reader, self._launcher)
+
+    @cached_property
+    def starter(self) -> Starter:
+        from .resume.starter import Starter
+
+        parts = (self.workspaces, self.upkeep, self.resumer, self._launcher)
+        return Starter(self.home, self.config_file, self.library, *parts)
+
+    @cached_property
+    def _launcher(self) -> Launcher:
+        from .resume.launching import Launcher
+
+        return Launcher(self.home, self._is_demo)
 
     @cached_property
     def reporter(self) -> Reporter:

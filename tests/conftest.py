@@ -7,6 +7,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.agents import AWKWARD, StandIn  # noqa: E402
 from support.terminal import Terminal  # noqa: E402
 from support.world import World  # noqa: E402
 
@@ -39,6 +40,24 @@ def clipboard(monkeypatch):
 
     monkeypatch.setattr("copilot_hangar.core.system.clipboard.copy_to_system", copy)
     return copied
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / AWKWARD).mkdir()
+    return str(tmp_path / AWKWARD)
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    return StandIn(tmp_path / "bin")
+
+
+@pytest.fixture
+def launches(stand_in):
+    """Gives the folder and the arguments of each run of a stand-in."""
+    return lambda: [[run["folder"], *run["arguments"]] for run in stand_in.runs()]
 
 
 @pytest.fixture

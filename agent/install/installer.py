@@ -15,9 +15,10 @@ from ...core.agent_access.clients import AgentClients, McpConfig
 from ...core.errors import StorageError, cause_of
 from ...core.system.files import make_private_folder, read_file, write_atomically
 from ...core.system.locations import Locations
-from .plan import InstallPlan, OwnFile
+from .plan import InstallPlan, OwnFile, holds_only_hangars_hooks
 from .registration import Registration
 
+_RUNS_TWICE = "beside hangar.json it makes every hook run twice"
 _PREDECESSOR = "copilot-workspaces is registered too, and its tools have the same names. Remove it"
 
 
@@ -68,7 +69,8 @@ class Installer:
     def install(self, auto_recall: bool) -> InstallReport:
         steps = [(each.path, partial(self._register, each)) for each in self._plan.configs()]
         for file in self._plan.files():
-            if auto_recall or not file.is_hook or file.path.exists():
+            was_installed = file.path.exists() or (file.supersedes and file.supersedes.exists())
+            if auto_recall or not file.is_hook or was_installed:
                 steps.append((file.path, partial(self._write_own, file)))
         return self._run(steps)
 
@@ -80,7 +82,11 @@ class Installer:
             for name, registered in (configs | self._receipt.configs).items()
         ]
         planned = {str(file.path): _hash(file.content) for file in self._plan.files()}
+        superseded = [file.supersedes for file in self._plan.files() if file.supersedes]
+        steps += [(path, partial(self._remove_superseded, path)) for path in superseded]
         for name in planned | self._receipt.files:
+            if Path(name) in superseded:
+                continue
             steps.append((Path(name), partial(self._remove_own, Path(name), planned.get(name))))
         return self._run([*steps, (self._receipt_file, self._remove_empty_folders)])
 
@@ -102,6 +108,9 @@ class Installer:
                 text = _read(file.path)
                 detail = "" if text in (None, file.content) else "not as Hangar would write it"
                 found.append(Wiring(str(file.path), file.what, text is not None, detail))
+            if file.supersedes and file.supersedes.exists():
+                detail = f"{_RUNS_TWICE}; `hangar install` removes it"
+                found.append(Wiring(str(file.supersedes), "older hooks", True, detail))
         return found
 
     def _run(self, steps: Sequence[tuple[Path, Callable[[], None]]]) -> InstallReport:
@@ -158,10 +167,27 @@ class Installer:
             str(file.path)
         ):
             self._outcome.warnings.append(f"{file.path}: not as Hangar wrote it; left alone")
+            if "hook prompt" not in (text or ""):
+                return  # The superseded file may be the only one that still runs the hooks.
+        else:
+            if text != file.content:
+                self._write(file.path, file.content, f"write {file.what}")
+            self._receipt.files[str(file.path)] = _hash(file.content)
+        if file.supersedes:
+            self._remove_superseded(file.supersedes)
+
+    def _remove_superseded(self, path: Path) -> None:
+        text, written_hash = _read(path), self._receipt.files.get(str(path))
+        if text is not None and written_hash:
+            is_untouched = _hash(text) == written_hash
+        else:  # The receipt may have been lost.
+            is_untouched = text is None or holds_only_hangars_hooks(text)
+        if not is_untouched:
+            self._outcome.warnings.append(f"{path}: edited; left alone, though {_RUNS_TWICE}")
             return
-        if text != file.content:
-            self._write(file.path, file.content, f"write {file.what}")
-        self._receipt.files[str(file.path)] = _hash(file.content)
+        if text is not None:
+            self._write(path, None, "remove the second copy of the hooks")
+        self._receipt.files.pop(str(path), None)
 
     def _remove_own(self, path: Path, planned_hash: str | None) -> None:
         text, written_hash = _read(path), self._receipt.files.pop(str(path), None)

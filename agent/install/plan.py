@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
+import re
 import shlex
-import shutil
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -14,10 +13,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from ...core.agent_access.clients import AgentClients, McpConfig
+from ...core.system.programs import find_program
 from ...core.system.shells import powershell_line
 from .. import guidance, hooks
 
 _HOOK_SECONDS = 5
+_HANGARS_HOOK = re.compile(r"(?:& )?[^;&|]*hangar(?:\.exe|\.cli)?'? hook (?:session-start|prompt)")
 
 
 class OwnFile(Struct, frozen=True):
@@ -27,6 +28,8 @@ class OwnFile(Struct, frozen=True):
     content: str
     what: str
     is_hook: bool = False
+    supersedes: Path | None = None
+    """A file that an earlier release wrote, whose work this one does."""
 
 
 class InstallPlan:
@@ -50,13 +53,12 @@ class InstallPlan:
         for folder in self._clients.copilot_folders():
             path = folder / "instructions/hangar.instructions.md"
             yield OwnFile(path, guidance.INSTRUCTIONS_FILE, "instructions")
-            path = folder / "hooks/hangar.json"
-            yield OwnFile(path, self._cli_hooks(), "Copilot CLI's hooks", is_hook=True)
-            if profiles:
-                path = folder / "hooks/hangar-vscode.json"
-                yield OwnFile(path, self._vscode_hooks(), "VS Code's hooks", is_hook=True)
+            path, superseded = folder / "hooks/hangar.json", folder / "hooks/hangar-vscode.json"
+            yield OwnFile(path, self._hooks(), "the hooks", is_hook=True, supersedes=superseded)
 
-    def _cli_hooks(self) -> str:
+    def _hooks(self) -> str:
+        """In Copilot CLI's form, which VS Code reads too. Each would also run the other's form."""
+
         def hook(event: str) -> list[dict[str, object]]:
             command = [*self.command, "hook", event]
             lines = {"bash": shlex.join(command), "powershell": powershell_line(command)}
@@ -68,20 +70,20 @@ class InstallPlan:
         }
         return json.dumps({"version": 1, "hooks": events}, indent=2) + "\n"
 
-    def _vscode_hooks(self) -> str:
-        def hook(event: str) -> list[dict[str, object]]:
-            command = [*self.command, "hook", event]
-            line = powershell_line(command) if os.name == "nt" else shlex.join(command)
-            return [{"type": "command", "command": line, "timeout": _HOOK_SECONDS, **self._env()}]
-
-        events = {"SessionStart": hook(hooks.SESSION_START), "UserPromptSubmit": hook(hooks.PROMPT)}
-        return json.dumps({"hooks": events}, indent=2) + "\n"
-
     def _env(self) -> dict[str, object]:
         return {"env": self.variables} if self.variables else {}
 
 
 def _hangar_command() -> list[str]:
     """This very installation, by absolute path."""
-    script = shutil.which("hangar", path=sysconfig.get_path("scripts"))
+    script = find_program("hangar", {"PATH": sysconfig.get_path("scripts")})
     return [script] if script else [sys.executable, "-P", "-m", "copilot_hangar.cli"]
+
+
+def holds_only_hangars_hooks(text: str) -> bool:
+    """Whether a hook file is as some installation of Hangar wrote it, wherever that was."""
+    try:
+        entries = [entry for each in json.loads(text)["hooks"].values() for entry in each]
+        return all(_HANGARS_HOOK.fullmatch(entry["command"]) for entry in entries)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return False

@@ -8,12 +8,10 @@ from pathlib import Path
 from ..config import Config
 from ..sources.base import Home, McpConfig
 from ..sources.copilot import copilot_home
-from ..sources.registry import SOURCES
+from ..sources.variables import location_variables
 from ..sources.vscode.places import profile_folders
 
 __all__ = ["AgentClients", "McpConfig"]
-
-_HANGAR_VARIABLES = ("HANGAR_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
 
 
 class AgentClients:
@@ -22,10 +20,7 @@ class AgentClients:
 
     def location_variables(self) -> dict[str, str]:
         """The variables that are set and that say where Hangar's or an agent's files are."""
-        names = [*_HANGAR_VARIABLES]
-        for source in SOURCES.values():
-            names += source.location_variables
-        return {n: str(self._home.folder(n, "")) for n in names if self._home.variables.get(n)}
+        return location_variables(self._home)
 
     def mcp_configs(self, command: Sequence[str]) -> list[McpConfig]:
         """Where to register a server that this command starts."""

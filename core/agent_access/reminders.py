@@ -38,7 +38,7 @@ def strong_match(access: AgentAccess, prompt: str) -> RecallHit | None:
 def is_first_mention(cache: Path, session_id: str, subject: str) -> bool:
     """True once for each session and subject, even between processes that race.
 
-    Both clients read the same folder of hooks, and one may run the other's as well as its own.
+    An installation from the first release has two files of hooks, and each client runs both.
     """
     folder = cache / "reminded"
     make_private_folder(folder)

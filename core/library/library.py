@@ -39,6 +39,7 @@ from .states import session_state
 View = BuiltinView | Workspace
 
 _SHOWN_IF_FILLED = (BuiltinView.ACTIVE, BuiltinView.LOST, BuiltinView.ARCHIVED, BuiltinView.HERE)
+_SECONDS_TO_START = 600
 
 
 def view_name(view: View) -> str:
@@ -317,11 +318,18 @@ class Library:
             is_reachable=was_read_in_full(self._machine.roots, assignment.source, assignment.root),
         )
 
+    def _was_never_used(self, session: Session) -> bool:
+        """Whether Hangar started it and it got no prompt. It stays filed, in case one comes."""
+        assignments = self._assigned.get(session.id, [])
+        if not any(each.launched and not each.seen for each in assignments):
+            return False
+        return session.trace != "awaited" or time.time() - session.created_at > _SECONDS_TO_START
+
     def _is_hidden(self, session: Session) -> bool:
         if session.source in self._machine.turned_off:
             return True
         if session.workspaces:
-            return False
+            return not (session.turns or session.live) and self._was_never_used(session)
         if session.root not in self._machine.current_roots:
             return True
         is_gone = session.state == "missing" and not session.has_text

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -23,13 +23,17 @@ _PLAIN_ID = re.compile(r"\w[\w.-]*")
 
 class ResumeCommand(Struct, frozen=True):
     arguments: list[str]
-    folder: str | None
+    folder: str | None = None
     """The folder to run it in, or None to stay in the current one."""
-    line: str
+    line: str = ""
     """The command as a line for the user's shell."""
-    in_terminal: bool
+    in_terminal: bool = True
     """Whether it takes over the terminal. A link does not: another window opens it."""
-    warnings: list[str]
+    warnings: list[str] = []
+    variables: Mapping[str, str] = {}
+    """Those that must be set for the agent to find the session."""
+    title: str = ""
+    """A name for its window."""
 
 
 def clipboard_text(session: Session, config: Config, home: Home) -> ClipboardText:
@@ -37,12 +41,12 @@ def clipboard_text(session: Session, config: Config, home: Home) -> ClipboardTex
     source = SOURCES.get(session.source)
     if source is None:
         return ClipboardText(session.id, "id", "the session's id")
-    if own := source.clipboard_text(session):
+    variables = source.variables_for(session.root, home)
+    if not variables and (own := source.clipboard_text(session)):
         return own
     arguments = _arguments(config.resume.get(source.name) or source.resume_command, session)
-    return ClipboardText(
-        _line(config, home, arguments, session.latest_folder), "command", "the command"
-    )
+    line = users_line(config, home, arguments, session.latest_folder, variables)
+    return ClipboardText(line, "command", "the command")
 
 
 def resume_command(
@@ -79,13 +83,26 @@ def resume_command(
     if folder and not (Path(folder).is_absolute() and os.path.isdir(folder)):
         warnings.append(f"Its folder {folder} is gone, so it resumes from the current one.")
         folder = None
+    # A session that was copied is resumed where it was read, if that is on this system.
+    local = sorted(
+        (log.root.path != session.root, log.root.path) for log in logs if log.root.is_local
+    )
+    variables = source.variables_for(local[0][1], home) if local else {}
+    line = users_line(config, home, arguments, folder, variables)
     return ResumeCommand(
-        arguments, folder, _line(config, home, arguments, folder), not needs_link, warnings
+        arguments, folder, line, not needs_link, warnings, variables, session.display_title
     )
 
 
-def _line(config: Config, home: Home, arguments: list[str], folder: str | None) -> str:
-    return shell_line(arguments, folder, config.shell or users_shell(home.variables))
+def users_line(
+    config: Config,
+    home: Home,
+    arguments: list[str],
+    folder: str | None,
+    variables: Mapping[str, str],
+) -> str:
+    """A command as a line for the user's shell."""
+    return shell_line(arguments, folder, config.shell or users_shell(home.variables), variables)
 
 
 def _opener(home: Home) -> list[str]:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Literal
+from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..catalog.reader import SessionReader
 from ..config.file import ConfigFile
 from ..errors import HangarError
 from ..model.session import Session
 from ..sources.base import ClipboardText, Home
-from ..text.cleaning import one_line, shorten
 from .commands import ResumeCommand, clipboard_text, resume_command
-from .launching import NotInstalledError, in_new_window, run_aside, run_in_terminal
+from .launching import HandOver, Launcher, NotInstalledError, Resumed
+from .whereabouts import Pane, Tmux, Whereabouts, find_whereabouts
 
 __all__ = [
     "REOPENED",
@@ -30,19 +28,6 @@ __all__ = [
 
 REOPENED = 4
 """How many of a workspace's sessions are reopened, unless the user gives a number."""
-_WINDOW_NAME_LENGTH = 24
-
-HandOver = Callable[[ResumeCommand, Callable[[], int]], int]
-"""Gives up the terminal, calls the function on the main thread, and returns its exit code."""
-
-
-class Resumed(Struct, frozen=True):
-    command: ResumeCommand
-    outcome: Literal["exited", "opened", "not_started"]
-    """The agent ran in this terminal and exited, or its own window was asked to open the chat."""
-    exit_code: int = 0
-    reason: str = ""
-    """Why it was not started. The command is still worth copying."""
 
 
 class Reopened(Struct):
@@ -54,31 +39,50 @@ class Reopened(Struct):
 
 class Resumer:
     def __init__(
-        self, home: Home, config_file: ConfigFile, reader: SessionReader, is_demo: bool
+        self, home: Home, config_file: ConfigFile, reader: SessionReader, launcher: Launcher
     ) -> None:
         self._home, self._config_file = home, config_file
-        self._reader, self._is_demo = reader, is_demo
+        self._reader, self._launcher = reader, launcher
+        self._tmux = Tmux(home.variables)
+
+    @property
+    def has_windows(self) -> bool:
+        return self._launcher.has_windows
 
     def clipboard_text(self, session: Session) -> ClipboardText:
         """What to put on the clipboard to get back to a session. No history is read."""
         return clipboard_text(session, self._config_file.current().config, self._home)
 
-    def command(self, session: Session) -> ResumeCommand:
+    def command(self, session: Session, is_fork: bool = False) -> ResumeCommand:
         """Raises HangarError, with the reason, for a session that must not be launched."""
         config = self._config_file.current().config
+        if is_fork:  # It runs the agent's own command, whatever the user resumes with.
+            config = replace(config, resume={})
         return resume_command(session, self._reader.originals(session), config, self._home)
 
-    def resume(self, session: Session, hand_over: HandOver) -> Resumed:
+    def resume(self, session: Session, hand_over: HandOver | None) -> Resumed:
+        """In this terminal or, without `hand_over`, in a new window."""
         command = self.command(session)
         try:
-            arguments = self._runnable(command)
-            if command.in_terminal:
-                run = partial(run_in_terminal, arguments, command.folder)
-                return Resumed(command, "exited", hand_over(command, run))
-            run_aside(arguments)
+            return self._launcher.launch(command, hand_over)
         except NotInstalledError as error:
             return Resumed(command, "not_started", reason=str(error))
-        return Resumed(command, "opened")
+
+    def whereabouts(self, session: Session) -> Whereabouts:
+        """Where an open session is running."""
+        return find_whereabouts(session.pid, self._tmux)
+
+    def go_to(self, pane: Pane, hand_over: HandOver | None) -> bool:
+        """Show a pane, and say whether that could be done. Outside tmux, it takes the terminal."""
+        if self._tmux.is_around(pane):
+            self._tmux.select(pane)
+            return True
+        if hand_over is None or not self._tmux.can_reach(pane):
+            return False
+        self._tmux.select(pane)
+        attach = ["tmux", "-S", pane.socket, "attach-session", "-t", pane.session_id]
+        self._launcher.launch(ResumeCommand(attach), hand_over)
+        return True
 
     def reopen(self, sessions: Sequence[Session], limit: int = REOPENED) -> Reopened:
         """Open the most recent that can be resumed, as tmux windows or Windows Terminal tabs."""
@@ -95,27 +99,14 @@ class Resumer:
         return result
 
     def _reopen_one(self, session: Session, result: Reopened) -> None:
-        command, variables = self.command(session), self._home.variables
+        command = self.command(session)
         result.warnings += [f"{session.display_title}: {warning}" for warning in command.warnings]
-        if variables.get("TMUX") or variables.get("WT_SESSION"):
+        if self.has_windows:
             try:
-                arguments = self._runnable(command)
-                if command.in_terminal:
-                    name = shorten(one_line(session.display_title), _WINDOW_NAME_LENGTH)
-                    arguments = in_new_window(arguments, command.folder, name, variables)
-                run_aside(arguments)
+                self._launcher.launch(command, None, in_front=False)
             except NotInstalledError as error:
                 result.warnings.append(str(error))
             else:
                 result.opened.append(session)
                 return
         result.lines.append(command.line)
-
-    def _runnable(self, command: ResumeCommand) -> list[str]:
-        """The command's arguments, with the program's full path."""
-        name, *arguments = command.arguments
-        if self._is_demo:
-            raise NotInstalledError("The demo's sessions are made up, so nothing was started.")
-        if program := shutil.which(name, path=self._home.variables.get("PATH")):
-            return [program, *arguments]
-        raise NotInstalledError(f"`{name}` is not installed, or not on PATH.")

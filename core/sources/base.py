@@ -223,6 +223,10 @@ class Source(ABC):
     """The variables that name another folder for its history."""
     resume_command: Sequence[str] = ()
     """With {id} for the session's. Empty if a session is opened by its link instead."""
+    new_command: Sequence[str] = ()
+    """With {prompt} and, if the agent takes them, {new_id} and {name}. Empty if it has none."""
+    fork_command: Sequence[str] = ()
+    """With {id} for the parent's and, if the agent takes them, {new_id} and {name}."""
 
     @abstractmethod
     def roots(self, home: Home) -> Iterable[Path]:
@@ -254,6 +258,10 @@ class Source(ABC):
     def clipboard_text(self, session: Session) -> ClipboardText | None:
         """What `c` copies, if not the resume command."""
         return None
+
+    def variables_for(self, root: str, home: Home) -> dict[str, str]:
+        """What must be set for the agent to use this one of a home's roots."""
+        return {}
 
     def resume_warning(self, log: StoredSession) -> str | None:
         return None

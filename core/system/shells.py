@@ -39,16 +39,22 @@ def _running_shell() -> str:
         return "powershell"
 
 
-def shell_line(arguments: Sequence[str], folder: str | None, shell: Shell) -> str:
+def shell_line(
+    arguments: Sequence[str], folder: str | None, shell: Shell, variables: Mapping[str, str] = {}
+) -> str:
     """A line that runs the command in the folder, and not at all if that cannot be entered."""
     if shell == "powershell":
         command = powershell_line(arguments)
+        for name, value in variables.items():  # It would otherwise stay set for later commands.
+            setting = f"$was = $env:{name}; $env:{name} = {_powershell_string(value)}"
+            command = f"& {{ {setting}; try {{ {command} }} finally {{ $env:{name} = $was }} }}"
         enter = folder and f"Set-Location -LiteralPath {_for_powershell(folder)}"
         return f"{enter}; if ($?) {{ {command} }}" if enter else command
     if shell == "cmd":
-        return _cmd_line(arguments, folder)
+        return _cmd_line(arguments, folder, variables)
     quote = _for_fish if shell == "fish" else shlex.quote
-    command = " ".join(map(quote, arguments))
+    settings = [f"{name}={quote(value)}" for name, value in variables.items()]
+    command = " ".join([*settings, *map(quote, arguments)])
     return f"cd {quote(folder)} && {command}" if folder else command
 
 
@@ -58,8 +64,10 @@ def powershell_line(arguments: Sequence[str]) -> str:
 
 
 def _for_powershell(text: str) -> str:
-    if _PLAIN_IN_POWERSHELL.fullmatch(text):
-        return text
+    return text if _PLAIN_IN_POWERSHELL.fullmatch(text) else _powershell_string(text)
+
+
+def _powershell_string(text: str) -> str:
     return "'" + _POWERSHELL_QUOTES.sub(r"\g<0>\g<0>", text) + "'"
 
 
@@ -68,10 +76,11 @@ def _for_fish(text: str) -> str:
     return shlex.quote(text.replace("\\", "\\\\"))
 
 
-def _cmd_line(arguments: Sequence[str], folder: str | None) -> str:
+def _cmd_line(arguments: Sequence[str], folder: str | None, variables: Mapping[str, str]) -> str:
     import mslex
 
-    command = mslex.join(list(arguments))
+    settings = [f'set "{name}={value}"' for name, value in variables.items()]
+    command = " && ".join([*settings, mslex.join(list(arguments))])
     if not folder:
         return command
     if folder.startswith(("\\\\", "//")):  # `cd` refuses a share, and `pushd` gives it a drive.

@@ -107,13 +107,13 @@ def opened_backup(path: Path) -> Iterator[sqlite3.Connection]:
 
 def _checked_version(backup: sqlite3.Connection, size: int) -> int:
     (version,) = backup.execute("PRAGMA user_version").fetchone()
+    if size % backup.execute("PRAGMA page_size").fetchone()[0]:  # The schema may be what is cut.
+        raise BadBackupError("damaged (it is cut short)")
     is_ours = backup.execute("SELECT 1 FROM sqlite_master WHERE name = 'dismissals'").fetchone()
     if version <= 0 or not is_ours:
         raise BadBackupError("not a backup of Hangar's")
     if version > len(MIGRATIONS):
         raise BadBackupError("made by a newer release of Hangar, so upgrade to use it")
-    if size % backup.execute("PRAGMA page_size").fetchone()[0]:
-        raise BadBackupError("damaged (it is cut short)")
     if backup.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise BadBackupError("damaged (it fails SQLite's check)")
     return int(version)

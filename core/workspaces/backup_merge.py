@@ -104,6 +104,8 @@ class BackupMerge:
         removed |= {row["session_id"] for row in editor.rows("dismissals")}
         for row in rows:
             session_id, session = row["session_id"], self._sessions.get(row["session_id"])
+            if row["launched"] and not row["seen"]:
+                continue  # It was started there, and never got a prompt.
             # The root of the other machine may exist here too, and would prove the session missing.
             place = {"root": session.root if session else OTHER_MACHINE}
             if session_id not in removed and editor.add(

@@ -47,6 +47,19 @@ class Assignment(Struct, frozen=True, gc=False):
     assigned_at: float
     seen: bool
     """Whether the session has been on disk. An agent can assign its own before it is."""
+    launched: bool = False
+    """Whether Hangar filed the session as it started it."""
+
+
+class AwaitedFork(Struct, frozen=True):
+    """A fork that Hangar has asked an agent for, whose id is not known yet."""
+
+    id: int
+    parent_id: str
+    earlier_ids: str
+    """The parent's relatives that are not this fork, one to a line."""
+    title: str
+    asked_at: float
 
 
 class Label(Struct, frozen=True):
@@ -101,6 +114,7 @@ class WorkspaceSnapshot(Struct, frozen=True):
     former_homes: tuple[str, ...] = ()
     """The home folders of the machines whose backups were merged. In a rule, `~` covers them."""
     restorations: tuple[Restoration, ...] = ()
+    awaited_forks: tuple[AwaitedFork, ...] = ()
     error: str = ""
     """Why the database could not be read. Then the snapshot is empty."""
 
@@ -142,6 +156,7 @@ def read_snapshot(database: sqlite3.Connection) -> WorkspaceSnapshot:
         tuple(SavedView(*row) for row in rows(SavedView, "saved_views ORDER BY name_key")),
         tuple(path for (path,) in database.execute("SELECT path FROM former_homes")),
         tuple(Restoration(*row) for row in rows(Restoration, "restorations ORDER BY rowid")),
+        awaited_forks=tuple(AwaitedFork(*row) for row in rows(AwaitedFork, "awaited_forks")),
     )
 
 

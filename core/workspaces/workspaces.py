@@ -108,23 +108,33 @@ class Workspaces:
             workspace_id, name = find_workspace(editor, name, create)
             for session in sessions:
                 editor.remove("removals", workspace_id=workspace_id, session_id=session.id)
-            count = sum(
-                editor.add(
-                    "assignments",
-                    workspace_id=workspace_id,
-                    session_id=session.id,
-                    source=session.source,
-                    root=session.root,
-                    title=session.name,
-                    assigned_at=time.time(),
-                    seen=session.turns > 0 or session.state == "missing",
-                )
-                for session in sessions
-            )
+            count = sum(add_assignment(editor, workspace_id, session) for session in sessions)
             summary = f'Added {counted(count, "session")} to "{name}".'
             return _done(
                 editor, summary if count or not sessions else f'Already in "{name}".', count
             )
+
+    def file_ahead(self, coming: Session, names: Sequence[str], title: str) -> Change:
+        """File a session that Hangar is about to start, and give it the user's title, if any."""
+        with self._editing() as editor:
+            for name in names:
+                add_assignment(editor, find_workspace(editor, name)[0], coming, launched=True)
+            if title:
+                editor.add("labels", session_id=coming.id, title=title, note="")
+            return editor.change
+
+    def await_fork(self, parent_id: str, earlier_ids: Sequence[str], title: str) -> Change:
+        """Have the next new relative of a session join that session's workspaces."""
+        with self._editing() as editor:
+            editor.add(
+                "awaited_forks",
+                id=time.time_ns(),
+                parent_id=parent_id,
+                earlier_ids="\n".join(earlier_ids),
+                title=title,
+                asked_at=time.time(),
+            )
+            return editor.change
 
     def unassign(self, name: str, sessions: Sequence[Session]) -> Change:
         with self._editing() as editor:
@@ -296,6 +306,23 @@ class Workspaces:
                 follow()
         except StorageError as error:  # The change itself stands.
             editor.change.summary += f" Copies could not be kept yet: {error}"
+
+
+def add_assignment(
+    editor: Editor, workspace_id: int, session: Session, launched: bool = False
+) -> bool:
+    """Says whether it was new."""
+    return editor.add(
+        "assignments",
+        workspace_id=workspace_id,
+        session_id=session.id,
+        source=session.source,
+        root=session.root,
+        title=session.name,
+        assigned_at=time.time(),
+        seen=session.turns > 0 or session.state == "missing",
+        launched=launched,
+    )
 
 
 def _add_rules(editor: Editor, workspace_id: int, rules: Sequence[Rule]) -> None:

@@ -172,3 +172,40 @@ def test_the_server_is_told_where_the_workspaces_are(world, configs, monkeypatch
     assert "other folders" in world.run("doctor").stdout
     assert "Renew the server" in world.run("install").stdout
     assert "XDG_DATA_HOME" in (world.user / "mcp.json").read_text()
+
+
+def older_hooks(world, command="/old/bin/hangar hook prompt"):
+    hooks = {"UserPromptSubmit": [{"type": "command", "command": command, "timeout": 5}]}
+    return put(world.copilot / "hooks/hangar-vscode.json", json.dumps({"hooks": hooks}))
+
+
+def test_both_clients_share_one_file_of_hooks(world, configs):
+    world.run("install", "--auto-recall")
+    assert os.listdir(world.copilot / "hooks") == ["hangar.json"]
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_the_first_releases_second_file_of_hooks_is_tidied_away(world, configs, command):
+    older = older_hooks(world)
+    assert "run twice" in world.run("doctor").stdout
+    assert "Would remove the second copy" in world.run(command, "--dry-run").stdout
+    assert older.exists()
+    world.run(command)
+    assert os.listdir(older.parent) == (["hangar.json"] if command == "install" else [])
+
+
+def test_an_older_file_with_a_hook_of_the_users_stays(world, configs):
+    older = older_hooks(world, "notify-me; /old/bin/hangar hook prompt")
+    assert "run twice" in world.run("install").stderr
+    assert older.exists()
+
+
+def test_the_variables_that_move_history_are_passed_on(world, configs, monkeypatch):
+    monkeypatch.setenv("OPENCODE_DB", "other.db")  # This starts from OpenCode's own folder.
+    monkeypatch.setenv("VSCODE_PORTABLE", "portable")
+    world.run("install", "--auto-recall")
+    server = json.loads((world.copilot / "mcp-config.json").read_text())["mcpServers"]["hangar"]
+    hooks = json.loads((world.copilot / "hooks/hangar.json").read_text())["hooks"]
+    for variables in (server["env"], hooks["sessionStart"][0]["env"]):
+        assert variables["OPENCODE_DB"] == "other.db"
+        assert variables["VSCODE_PORTABLE"] == os.path.abspath("portable")

@@ -1,40 +1,16 @@
-import json
 import os
+import shlex
 import shutil
 import subprocess
-import sys
 
 import pytest
 
-from copilot_hangar.core.resume.launching import in_new_window
+from copilot_hangar.core.resume.new_windows import in_new_window
 from copilot_hangar.core.system.shells import shell_line, users_shell
+from support.agents import posix_only
+from support.presence import dead_pid, waiting
 from support.screen import running
 from support.world import HANGAR, edited, put, request, snapshot
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="the stand-in agent is a POSIX script")
-AWKWARD = "it's $(x) `y` #{z} #(w) ; é;"
-
-
-@pytest.fixture
-def folder(tmp_path):
-    (tmp_path / AWKWARD).mkdir()
-    return str(tmp_path / AWKWARD)
-
-
-@pytest.fixture
-def launches(tmp_path, monkeypatch):
-    """Puts stand-ins for the agent and the link opener first on PATH, and reports their runs."""
-    log = put(tmp_path / "launches.jsonl", "")
-    script = (
-        f"#!{sys.executable}\nimport json, os, sys\n"
-        f"with open({str(log)!r}, 'a') as log:\n"
-        "    log.write(json.dumps([os.getcwd(), *sys.argv[1:]]) + '\\n')\n"
-        "if sys.stdin.isatty(): input('The agent is waiting')\n"
-    )
-    for name in ("copilot", "xdg-open", "open"):
-        put(tmp_path / "bin" / name, script).chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
-    return lambda: list(map(json.loads, log.read_text().splitlines()))
 
 
 @posix_only
@@ -148,6 +124,62 @@ def test_open_makes_tmux_windows(world, folder, launches, terminal):
     terminal.until(lambda: len(launches()) == 2)
     assert sorted(launches()) == [[folder, f"--resume={each}"] for each in ids]
     assert terminal.tmux("list-windows", "-F", "#W").splitlines()[1:] == ["One", "#{pid};"]
+
+
+@pytest.mark.parametrize("who_has_it", ["hangar", "tmux"])
+def test_a_window_gets_hangars_copilot_home_and_not_tmuxs(world, stand_in, terminal, who_has_it):
+    moved = world.home / "moved"
+    if who_has_it == "hangar":
+        world.copilot = moved
+    session_id = world.cli()
+    setting = ["COPILOT_HOME=moved"] if who_has_it == "hangar" else ["-u", "COPILOT_HOME"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(world.home)
+        if who_has_it == "tmux":
+            patch.setenv("COPILOT_HOME", str(moved))
+        terminal.start(["env", *setting, *HANGAR, "resume", session_id, "--window"])
+    terminal.sees("The agent is waiting")
+    assert stand_in.runs()[0]["home"] == (str(moved) if who_has_it == "hangar" else None)
+
+
+def test_a_window_stays_to_show_why_its_agent_failed(world, stand_in, terminal):
+    stand_in.does("sys.exit('No such model')")
+    terminal.start([*HANGAR, "resume", world.cli(), "--window"])
+    terminal.sees("exited with code 1")
+    assert "No such model" in terminal.text
+
+
+@posix_only
+def test_a_session_of_visual_studio_is_resumed_in_its_own_home(world, stand_in):
+    world.copilot = world.home / "AppData/Local/Microsoft/VisualStudio/CopilotCli"
+    session_id = world.cli()
+    world.run("resume", session_id)
+    subprocess.run(world.run("resume", session_id, "--print").stdout, shell=True, check=True)
+    assert [run["home"] for run in stand_in.runs()] == [str(world.copilot)] * 2
+
+
+def test_the_interrupted_are_reopened_together(world, launches, terminal):
+    crashed = [waiting(world, f"Crashed {number}", pid=dead_pid()) for number in range(5)]
+    waiting(world, "Still open"), world.cli("Finished")
+    commands = sorted(f"copilot --resume={each}" for each in crashed)
+    assert sorted(world.run("reopen").stdout.splitlines()) == commands
+    terminal.start([*HANGAR, "reopen"])
+    terminal.sees("exited 0")
+    terminal.until(lambda: sorted(f"copilot {run[1]}" for run in launches()) == commands)
+
+
+def test_resuming_an_open_session_goes_to_its_pane_and_types_nothing(world, launches, terminal):
+    terminal.start(["sh"])
+    where = terminal.tmux("new-window", "-d", "-P", "-F", "#{pane_id} #{pane_pid}", "cat")
+    pane, pid = where.split()
+    terminal.tmux("split-window", "-t", pane, "cat")
+    session_id = waiting(world, "Asks", pid=int(pid))
+    terminal.press(shlex.join([*HANGAR, "resume", session_id]), "Enter")
+    terminal.until(lambda: terminal.tmux("display-message", "-p", "#{pane_id}").strip() == pane)
+    assert (terminal.text.strip(), launches()) == ("", [])
+    told = world.run("resume", session_id).stderr
+    assert f"in tmux pane 0:1.0 (process {pid})" in told, "a script cannot be taken there"
+    assert len(launches()) == 1
 
 
 def test_enter_hands_the_terminal_over_and_the_app_comes_back(world, folder, launches, terminal):

@@ -192,5 +192,7 @@ def test_an_installation_is_recognised_and_renewed(world, installation):
 
     assert wired().keys() >= set(installation)
     assert "left alone" not in world.run("install").stderr
-    assert wired().items() >= dict.fromkeys(installation, "").items()
+    second_hooks = world.copilot / "hooks/hangar-vscode.json"  # hangar.json now serves both.
+    assert not second_hooks.exists()
+    assert wired().items() >= dict.fromkeys(set(installation) - {second_hooks}, "").items()
     assert [path for path in installation if THEIR_HOME in path.read_text("utf-8")] == []

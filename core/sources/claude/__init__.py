@@ -32,6 +32,8 @@ class ClaudeCode(Source):
     tag = speaker = "Claude"
     location_variables = ("CLAUDE_CONFIG_DIR",)
     resume_command = ("claude", "--resume", "{id}")
+    new_command = ("claude", "--session-id={new_id}", "--name={name}", "--", "{prompt}")
+    fork_command = (*resume_command, "--fork-session", "--session-id={new_id}", "--name={name}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         return [home.folder("CLAUDE_CONFIG_DIR", ".claude")]

@@ -26,6 +26,8 @@ class Codex(Source):
     label = tag = speaker = "Codex"
     location_variables = ("CODEX_HOME", "CODEX_SQLITE_HOME")
     resume_command = ("codex", "resume", "{id}")
+    new_command = ("codex", "--", "{prompt}")
+    fork_command = ("codex", "fork", "{id}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         return [home.folder("CODEX_HOME", ".codex")]

@@ -56,6 +56,8 @@ class CopilotCli(Source):
     rewinds = False
     location_variables = ("COPILOT_HOME",)
     resume_command = ("copilot", "--resume={id}")
+    new_command = ("copilot", "--session-id={new_id}", "--name={name}", "--interactive={prompt}")
+    fork_command = ("copilot", "--resume={id}", "--interactive=/fork {name}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         local_data = home.folder("LOCALAPPDATA", "AppData/Local")
@@ -141,6 +143,10 @@ class CopilotCli(Source):
     ) -> Iterable[McpConfig]:
         if copilot_home(home).is_dir():
             yield copilot_config(home, command, variables)
+
+    def variables_for(self, root: str, home: Home) -> dict[str, str]:
+        is_another = Path(root) != copilot_home(home) and Path(root) in self.roots(home)
+        return {"COPILOT_HOME": root} if is_another else {}
 
     def clipboard_text(self, session: Session) -> ClipboardText:
         advice = "Paste it into Copilot CLI."

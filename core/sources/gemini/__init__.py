@@ -24,6 +24,7 @@ class GeminiCli(Source):
     tag = speaker = "Gemini"
     location_variables = ("GEMINI_CLI_HOME",)
     resume_command = ("gemini", "--resume", "{id}")
+    new_command = ("gemini", "--session-id={new_id}", "--prompt-interactive={prompt}")
 
     def roots(self, home: Home) -> Iterable[Path]:
         return [home.folder("GEMINI_CLI_HOME", "") / ".gemini"]

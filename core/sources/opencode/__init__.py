@@ -26,7 +26,10 @@ class OpenCode(Source):
     name = "opencode"
     label = speaker = "OpenCode"
     tag = "OpenC"
+    location_variables = ("OPENCODE_DB",)
     resume_command = ("opencode", "-s", "{id}")
+    new_command = ("opencode", "--prompt={prompt}")
+    fork_command = (*resume_command, "--fork")
 
     def roots(self, home: Home) -> Iterable[Path]:
         """A root is the data folder, or a database that was moved."""

@@ -41,6 +41,7 @@ class VsCode(Source):
     label = "VS Code"
     tag = "Code"
     speaker = "Copilot"
+    location_variables = ("VSCODE_APPDATA", "VSCODE_PORTABLE")
 
     def __init__(self) -> None:
         self._states = WindowStates()
