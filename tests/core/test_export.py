@@ -368,7 +368,7 @@ async def test_the_app_exports_sessions_and_workspaces_and_copies_markdown(world
         assert slugs(base / "selected") == ["one", "two"]
         await app.press("ctrl+p")
         await app.type("as markdown")
-        await app.sees("Key: M")
+        await app.sees("M Copy as Markdown")
         await app.press("enter")
         await app.until(lambda: clipboard)
         assert clipboard[0].startswith("## Three\n")

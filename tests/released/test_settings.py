@@ -1,11 +1,13 @@
 """Released config keys, and the names and default keys of the app's actions, keep their meaning."""
 
 import re
+import time
 from statistics import median
 
 import pytest
 
 from copilot_hangar.tui.keys import ACTIONS
+from copilot_hangar.tui.stray_words import PAUSE_SECONDS
 from support.world import HANGAR, SAMPLES, World, put
 
 from .history import CHAT, write_chat
@@ -166,6 +168,7 @@ def test_the_keys_that_move_copy_and_file_do_so_in_the_app(world, terminal):
     copies(f"copilot --resume={older}", "G", "C")
     copies("Why so late?", "g", "H")
     copies("Why so slow?", "/older", "Enter", "M")
+    time.sleep(PAUSE_SECONDS)  # Without a pause, M N A would be taken for a stray word.
     changes("note", "Ask Bo", "N", "Ask Bo", "Enter")
     changes("workspaces", ["Infra"], "a", "Infra", "Enter")
     changes("workspaces", [], "u")
