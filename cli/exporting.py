@@ -12,7 +12,8 @@ import click
 
 from ..core.config import FORMATS, Format
 from ..core.errors import HangarError
-from ..core.export.run import ExportReport, ExportTarget
+from ..core.export.content import ExportTarget
+from ..core.export.run import ExportReport
 from ..core.export.schedule import Schedule
 from ..core.hangar import Hangar
 from ..core.model.progress import no_progress
@@ -31,7 +32,7 @@ from .output import progress_line, say, warn
 def _formats(context: click.Context, option: click.Parameter, text: str | None) -> list[Format]:
     named = set() if text is None else {each.strip().lower() for each in text.split(",")}
     if not named.issubset(FORMATS):
-        raise click.BadParameter("give md, json, or both with a comma between")
+        raise click.BadParameter("give md, json or html, or several with commas between")
     return [each for each in FORMATS if each in named]
 
 
@@ -52,8 +53,12 @@ def _folder(context: click.Context, option: click.Parameter, text: str | None) -
     help="Default: from config.toml.",
 )
 @workspace_option
-@click.option("--format", "formats", callback=_formats, metavar="md,json", help="Default: both.")
+@click.option(
+    "--format", "formats", callback=_formats, metavar="md,json,html", help="Default: md,json."
+)
 @click.option("--full", is_flag=True, help="Add the tools' output and diffs.")
+@click.option("--no-thinking", is_flag=True, help="Leave the agents' thinking out.")
+@click.option("--relative-paths", is_flag=True, help="Leave your own folders out of paths.")
 @click.option("--watch", is_flag=True, help="Go on exporting as history changes.")
 @no_redact_option
 @no_refresh_option
@@ -63,16 +68,20 @@ def export_sessions(
     workspace: str | None,
     formats: list[Format],
     full: bool,
+    no_thinking: bool,
+    relative_paths: bool,
     watch: bool,
     no_redact: bool,
 ) -> None:
-    """Write history to Markdown and JSON files."""
+    """Write history to Markdown, JSON or HTML files."""
     hangar = refreshed_hangar()
     settings = hangar.config.export
     if folder is None and not settings.folder:
         raise click.UsageError("Give --to DIR, or set `folder` under [export] in config.toml.")
     folder = folder or hangar.home.expand(settings.folder)
-    target = ExportTarget(folder, formats or settings.formats, not no_redact, full)
+    target = ExportTarget(
+        folder, formats or settings.formats, not no_redact, full, not no_thinking, relative_paths
+    )
     exporter = hangar.exporter
     scope = exporter.scope(" ".join(query), workspace)
 
@@ -85,7 +94,9 @@ def export_sessions(
 
     schedule = Schedule()
     with schedule.running():
-        click.echo(run())
+        click.echo(first := run())
+    if first.contents:
+        say(f"Open {first.contents} in a browser.")
     if watch:
         say("Watching for changes. Press Ctrl+C to stop.")
         with suppress(KeyboardInterrupt):

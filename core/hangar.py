@@ -177,4 +177,6 @@ class Hangar:
     def exporter(self) -> Exporter:
         from .export.exporter import Exporter
 
-        return Exporter(self._libraries, self.search, self._reader, self._catalog.folder)
+        return Exporter(
+            self._libraries, self.search, self._reader, self._catalog.folder, self.home.path
+        )

@@ -10,15 +10,16 @@ from ..sources.base import Source
 from ..sources.registry import SOURCES
 from ..system.shells import Shell
 
-Format = Literal["md", "json"]
-FORMATS: tuple[Format, ...] = ("md", "json")
+Format = Literal["md", "json", "html"]
+FORMATS: tuple[Format, ...] = ("md", "json", "html")
+DEFAULT_FORMATS: tuple[Format, ...] = ("md", "json")
 AUTOMATIC_THEME = "auto"
 """Stands for Hangar's dark theme or its light one, whichever suits the terminal."""
 
 
 class ExportSettings(Struct, frozen=True):
     folder: str = ""
-    formats: Annotated[tuple[Format, ...], Meta(min_length=1)] = FORMATS
+    formats: Annotated[tuple[Format, ...], Meta(min_length=1)] = DEFAULT_FORMATS
     interval: Annotated[float, Meta(ge=0, le=1e6)] = 5
     """The fewest seconds between two runs of a continuous export."""
     auto: bool = False

@@ -1,1 +1,1 @@
-"""Writing history to Markdown and JSON files, in the forms that Copilot Scribe uses."""
+"""Writing history to HTML pages, and to Markdown and JSON in the forms of Copilot Scribe."""

@@ -14,8 +14,9 @@ from ..model.progress import Progress
 from ..search.service import SearchService
 from ..system.locking import try_lock
 from ..text.cleaning import counted
+from .content import ContentReader, ExportTarget
 from .folder import ExportFolder
-from .run import ExportReport, ExportRun, ExportTarget
+from .run import ExportReport, ExportRun
 from .selection import ExportScope, Selection
 
 
@@ -26,9 +27,10 @@ class Exporter:
         search: SearchService,
         reader: SessionReader,
         lock_folder: Path,
+        home: Path,
     ) -> None:
         self._libraries, self._search, self._reader = libraries, search, reader
-        self._lock_folder = lock_folder
+        self._lock_folder, self._home = lock_folder, home
 
     def scope(self, query: str = "", workspace: str | None = None) -> ExportScope:
         """Settle which workspaces the names mean, once for any number of exports."""
@@ -53,9 +55,12 @@ class Exporter:
     def _write(
         self, selection: Selection, target: ExportTarget, progress: Progress
     ) -> ExportReport:
-        folder, library = ExportFolder(target.folder, target.redacted), self._libraries.current()
+        library = self._libraries.current()
+        folder = ExportFolder(target.folder, target.redacted, target.omissions)
+        homes = [str(self._home), *library.snapshot.former_homes]
+        reader = ContentReader(self._reader, target, homes)
         with ExitStack() as open_files:  # Windows cannot remove a file that is still open.
-            run = ExportRun(library, self._reader, selection, target, folder, open_files)
+            run = ExportRun(library, reader, selection, target, folder, open_files)
             try:
                 report = run.write(progress)
             except BaseException:
@@ -71,4 +76,10 @@ class Exporter:
             report.warnings.append(
                 f"{target.folder} still holds {files} from a run with --no-redact"
             )
+        for flag in target.omissions:
+            if count := folder.written_without(flag):
+                files = counted(count, "file")
+                report.warnings.append(
+                    f"{target.folder} still holds {files} from a run without {flag}"
+                )
         return report

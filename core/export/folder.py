@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from ..errors import StorageError
 from ..system.files import atomic_file, read_file, remove_drafts, write_atomically
+from .names import PAGES_FOLDER
 
 RECORD_NAME = ".hangar-export.json"
 RECORD_VERSION = 1
@@ -31,6 +32,15 @@ class Exported(Struct, omit_defaults=True):
     file: str = ""
     places: dict[str, tuple[int, int]] = {}
     """The session's start and length in the combined file of each format."""
+    page: str = ""
+    """Its HTML file, as `file` is its Markdown one."""
+    outdated: list[str] = []
+    """The formats whose file is of an earlier version, since later runs did not ask for them."""
+    secrets: int = 0
+
+    def own_files(self) -> dict[str, str]:
+        """By format."""
+        return {"md": self.file, "html": self.page}
 
 
 class ExportRecord(Struct):
@@ -43,6 +53,10 @@ class ExportRecord(Struct):
     combined_digest: str = ""
     obsolete: list[str] = []
     unredacted: list[str] = []
+    contents: str = ""
+    """The name of the HTML page of contents."""
+    omissions: dict[str, list[str]] = {}
+    """For each file that was written with any, the flags that left something out of it."""
 
 
 class _Versioned(Struct):
@@ -50,11 +64,14 @@ class _Versioned(Struct):
 
 
 class ExportFolder:
-    def __init__(self, path: Path, redacted: bool) -> None:
+    def __init__(self, path: Path, redacted: bool, omissions: list[str]) -> None:
         path.mkdir(parents=True, exist_ok=True)
-        self.path, self._redacted = path, redacted
+        self.path, self._redacted, self._omissions = path, redacted, omissions
         remove_drafts(path, older_than_seconds=0)  # The caller's lock shows that none is in use.
         self.names = set(os.listdir(path))
+        if (pages := path / PAGES_FOLDER).is_dir():
+            remove_drafts(pages, older_than_seconds=0)
+            self.names.update(f"{PAGES_FOLDER}/{name}" for name in os.listdir(pages))
         self.written = self.removed = 0
         self.spared: list[str] = []
         """Files that were due to go, but which the user has edited."""
@@ -75,9 +92,21 @@ class ExportFolder:
             self.stream(name, [content])
         elif self._digest_of(name) == (digest := hashlib.sha256(content).hexdigest()):
             self.record.files[name] = digest  # Written by a run that was cut short.
+            self._note_omissions(name)
+
+    def replace(self, name: str, content: bytes) -> None:
+        """Write a file that is absent or untouched, unless it has this content already."""
+        if (
+            name in self.names
+            and self.record.files.get(name) == hashlib.sha256(content).hexdigest()
+        ):
+            self._note_omissions(name)
+        else:
+            self.stream(name, [content])
 
     def stream(self, name: str, pieces: Iterable[bytes]) -> None:
         digest = hashlib.sha256()
+        (self.path / name).parent.mkdir(exist_ok=True)
         with atomic_file(self.path / name) as file:
             for piece in pieces:
                 digest.update(piece)
@@ -86,7 +115,15 @@ class ExportFolder:
         self.record.files[name] = digest.hexdigest()
         if not self._redacted:
             self.record.unredacted.append(name)
+        elif name in self.record.unredacted:
+            self.record.unredacted = [each for each in self.record.unredacted if each != name]
+        self._note_omissions(name)
         self.written += 1
+
+    def written_without(self, flag: str) -> int:
+        """How many of Hangar's files here may hold what this flag leaves out."""
+        own = self.names.intersection(self.record.files)
+        return sum(flag not in self.record.omissions.get(name, ()) for name in own)
 
     def retire(self, name: str) -> None:
         """Have a file removed, once what replaces it is on record."""
@@ -95,7 +132,9 @@ class ExportFolder:
 
     def finish(self) -> None:
         self.save()
-        current = {each.file for each in self.record.sessions.values()}
+        current = {
+            name for each in self.record.sessions.values() for name in (each.file, each.page)
+        }
         for name in set(self.record.obsolete) - current - set(self.record.combined.values()):
             if self.is_untouched(name):
                 (self.path / name).unlink()
@@ -104,6 +143,7 @@ class ExportFolder:
             elif name in self.names:
                 self.spared.append(name)
             self.record.files.pop(name, None)
+            self.record.omissions.pop(name, None)
         self.record.obsolete.clear()
         self.record.unredacted = sorted(self.names.intersection(self.record.unredacted))
         self.save()
@@ -113,6 +153,11 @@ class ExportFolder:
         if encoded != self._saved and self.record != ExportRecord():
             write_atomically(self.path / RECORD_NAME, encoded)
             self._saved = encoded
+
+    def _note_omissions(self, name: str) -> None:
+        self.record.omissions.pop(name, None)
+        if self._omissions:
+            self.record.omissions[name] = self._omissions
 
     def _digest_of(self, name: str) -> str | None:
         if not (self.path / name).is_file():

@@ -26,7 +26,9 @@ _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _COMMAND_LENGTH = 2000
 
 
-def session_markdown(session: Session, transcript: Transcript, full: bool = False) -> str:
+def session_markdown(
+    session: Session, transcript: Transcript, full: bool = False, names_workspace: bool = False
+) -> str:
     """A session in Scribe's form. `full` adds its usage, commits, output, diffs, plan and todos."""
     facts = {
         "Created": time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(session.created_at)),
@@ -42,6 +44,8 @@ def session_markdown(session: Session, transcript: Transcript, full: bool = Fals
         facts |= {name: value for name, value in work.items() if value}
     line = " | ".join(f"*{name}: {inline(value or 'unknown')}*" for name, value in facts.items())
     blocks = [f"## {inline(session.display_title)}", line]
+    if names_workspace and session.workspaces:  # In Scribe's form, "Workspace" is the folder.
+        blocks.append(f"*Hangar workspace: {inline(', '.join(session.workspaces))}*")
     for message in transcript.messages:
         blocks += _message_blocks(message, session, full)
     if full and transcript.plan.strip():

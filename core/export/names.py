@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Iterator
+from itertools import count
 
 from ..text.cleaning import first_bytes, fold
+
+PAGES_FOLDER = "sessions"
 
 _SLUG_BYTES = 60
 _RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
@@ -24,6 +28,16 @@ def stamp(at: float) -> str:
 
 def session_file(created_at: float, title: str, digest: str) -> str:
     return f"{stamp(created_at)}_{slug(title)}_{digest[:12]}.md"
+
+
+def session_page(created_at: float, title: str, digest: str) -> str:
+    return f"{PAGES_FOLDER}/{stamp(created_at)}_{slug(title)}_{digest[:12]}.html"
+
+
+def contents_pages() -> Iterator[str]:
+    """The names that the page of contents may have, best first."""
+    yield "index.html"
+    yield from (f"index-{number}.html" for number in count(2))
 
 
 def combined_file(at: float, extension: str) -> str:

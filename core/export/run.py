@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
 
 from ..catalog.cache_folders import FORMAT as READERS_VERSION
-from ..catalog.reader import SessionReader
-from ..config import FORMATS, Format
+from ..config import FORMATS
 from ..library.library import Library
-from ..model.detail import BRIEF, FULL
 from ..model.progress import Progress
 from ..model.session import Session
 from ..text.cleaning import counted
@@ -25,19 +20,12 @@ from ..views.json import session_json
 from ..workspaces.snapshot import Workspace
 from . import markdown, names
 from .combined import CombinedFiles
+from .content import Content, ContentReader, ExportTarget
 from .folder import Exported, ExportFolder
 from .selection import Selection
 
 LAYOUT_VERSION = 2
-"""Raise this when the Markdown or the JSON changes, so that sessions are written again."""
-
-
-class ExportTarget(Struct, frozen=True):
-    folder: Path
-    formats: Sequence[Format] = FORMATS
-    redacted: bool = True
-    full: bool = False
-    """Whether to add the tools' output and diffs."""
+"""Raise this when any format changes, so that sessions are written again."""
 
 
 @dataclass
@@ -46,21 +34,27 @@ class ExportReport:
     sessions: int = 0
     written: int = 0
     removed: int = 0
+    secrets: int = 0
+    """How many were redacted. One that a session repeats counts once."""
+    contents: Path | None = None
+    """The page to open first, in an export to HTML."""
     warnings: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         what = counted(self.sessions, "session")
+        secrets = f" Redacted {counted(self.secrets, 'secret')}." if self.secrets else ""
         if not (self.written or self.removed):
-            return f"{self.folder} is up to date, with {what}."
+            return f"{self.folder} is up to date, with {what}.{secrets}"
         removed = f", removed {self.removed:,} outdated" if self.removed else ""
-        return f"Exported {what} to {self.folder}: wrote {counted(self.written, 'file')}{removed}."
+        files = counted(self.written, "file")
+        return f"Exported {what} to {self.folder}: wrote {files}{removed}.{secrets}"
 
 
 class ExportRun:
     def __init__(
         self,
         library: Library,
-        reader: SessionReader,
+        reader: ContentReader,
         selection: Selection,
         target: ExportTarget,
         folder: ExportFolder,
@@ -69,7 +63,15 @@ class ExportRun:
         self._library, self._reader = library, reader
         self._selection, self._target = selection, target
         self._folder, self._record = folder, folder.record
-        self._combined = CombinedFiles(folder, target.formats, open_files)
+        self._is_hand_over = bool(selection.workspace or target.omissions)
+        self._leavers = self._taken_out()
+        # What has left must leave the folder's other formats too.
+        present = [*self._record.combined, *(["html"] if self._record.contents else [])]
+        wanted = [*target.formats, *(present if self._leavers else ())]
+        self._formats = [each for each in FORMATS if each in wanted]
+        self._combined_formats = [each for each in self._formats if each != "html"]
+        self._combined = CombinedFiles(folder, self._combined_formats, open_files)
+        self._contents_name = self._name_for_contents() if "html" in self._formats else ""
         self._report = ExportReport(target.folder)
         self._has_lost_text = False
         """Whether the last combined files hold more of some session than its source now does."""
@@ -83,38 +85,37 @@ class ExportRun:
         self._report.sessions, workspace = len(exported), self._selection.workspace
         for session in exported:
             self._record.sessions[session.id].workspace = workspace.id if workspace else 0
+            self._report.secrets += self._record.sessions[session.id].secrets
         self._tidy_outsiders()
         selection = Selection(exported, self._selection.heading)
-        digest = self._combined_digest(selection)
-        is_there = all(
-            self._record.combined.get(each) in self._folder.names for each in self._target.formats
-        )
-        if (digest != self._record.combined_digest or not is_there) and (
-            exported or self._record.combined
-        ):
-            self._write_combined(selection, progress)
-            self._record.combined_digest = digest
+        if self._combined_formats and (exported or self._record.combined):
+            self._update_combined(selection, progress)
+        if self._contents_name and (exported or self._record.contents):
+            self._write_contents(selection)
         return self._report
 
     def _version_of(self, session: Session) -> str:
-        options = (self._target.redacted, self._target.full)
+        target = self._target
+        options = (target.redacted, target.full, target.omissions, self._is_hand_over)
         inputs = (LAYOUT_VERSION, READERS_VERSION, options, session.version)
-        return _digest(
-            msgspec.json.encode([inputs, session_json(_without_personal_marks(session))])
-        )
+        return _digest(msgspec.json.encode([inputs, session_json(self._reader.shown(session))]))
 
     def _is_due(self, session: Session) -> bool:
         before = self._record.sessions.get(session.id)
         if before is None or before.version != self._version_of(session):
             return True
-        return "md" in self._target.formats and before.file not in self._folder.names
+        if self._contents_name not in ("", self._record.contents):  # Each page links to it.
+            return True
+        return any(
+            name not in self._folder.names or extension in before.outdated
+            for extension, name in before.own_files().items()
+            if extension in self._formats
+        )
 
     def _render(self, listed: Session) -> None:
-        """Write a session's own file, and put its parts of the combined files aside."""
-        full = self._target.full
-        session, transcript = self._reader.read(
-            _without_personal_marks(listed), self._target.redacted, FULL if full else BRIEF
-        )
+        """Write a session's own files, and put its parts of the combined files aside."""
+        content, full = self._reader.read(listed), self._target.full
+        session, transcript = content.session, content.transcript
         before = self._record.sessions.get(session.id)
         if not transcript.messages:
             if listed.turns:
@@ -122,48 +123,78 @@ class ExportRun:
                     f"{session.short_id} cannot be read now, and was skipped"
                 )
             return
-        as_json = session_json(session, transcript, full) | {"workspace": session.folder}
-        parts = {"json": msgspec.json.format(msgspec.json.encode(as_json), indent=2)}
-        # The Markdown of a full export differs even where its JSON does not.
-        digest = _digest(parts["json"] + (b"full" if full else b""))
+        as_json = msgspec.json.encode(self._reader.as_json(content))
+        parts = {"json": msgspec.json.format(as_json, indent=2)}
+        # With these, the Markdown differs even where the JSON does not.
+        digest = _digest(parts["json"] + bytes([full, self._is_hand_over]))
         now = Exported(self._version_of(listed), digest, len(transcript.messages))
         now.from_leftovers = not (session.has_log or session.state == "kept")
-        is_poorer = before is not None and (
-            (now.from_leftovers and not before.from_leftovers)
-            or (bool(transcript.problems) and now.messages < before.messages)
+        now.secrets = content.secrets
+        if before:
+            now.file, now.page = before.file, before.page
+            now.places = before.places if before.digest == now.digest else {}
+            outdated = before.outdated if before.version == now.version else before.own_files()
+            now.outdated = [each for each in outdated if each not in self._formats]
+        # From the listed title, so that not even --no-redact puts a secret in a name.
+        naming = (session.created_at, self._reader.shown(listed).title)
+        if "md" in self._formats:
+            parts["md"] = markdown.session_markdown(
+                session, transcript, full, self._is_hand_over
+            ).encode()
+            now.file = names.session_file(*naming, _digest(session.id.encode() + parts["md"]))
+            self._folder.put(now.file, parts["md"])
+        if "html" in self._formats:
+            from .html.conversation import session_page  # Its parser and lexers are slow to load.
+
+            page = session_page(session, transcript, self._contents_name)
+            now.page = names.session_page(*naming, _digest(session.id.encode() + page))
+            self._folder.put(now.page, page)
+        if before:
+            self._retire_replaced(before, now, content)
+        self._record.sessions[session.id] = now
+        self._combined.set_aside(session, parts)
+
+    def _retire_replaced(self, before: Exported, now: Exported, content: Content) -> None:
+        is_poorer = (now.from_leftovers and not before.from_leftovers) or (
+            content.transcript.problems and now.messages < before.messages
         )
         if is_poorer:
             self._report.warnings.append(
-                f"{session.short_id} has lost text, so its earlier export stays too"
+                f"{content.session.short_id} has lost text, so its earlier export stays too"
             )
-            if before and before.file not in self._folder.names:
-                self._has_lost_text = True
-        if before:
-            now.file, now.places = before.file, before.places if before.digest == now.digest else {}
-        if "md" in self._target.formats:
-            parts["md"] = markdown.session_markdown(session, transcript, full).encode()
-            # From the listed title, so that not even --no-redact puts a secret in a name.
-            digest = _digest(session.id.encode() + parts["md"])
-            now.file = names.session_file(session.created_at, listed.title, digest)
-            self._folder.put(now.file, parts["md"])
-            if before and not is_poorer and before.file != now.file:
-                self._folder.retire(before.file)
-        self._record.sessions[session.id] = now
-        self._combined.set_aside(session, parts)
+            self._has_lost_text |= before.file not in self._folder.names
+            return
+        for name in set(before.own_files().values()) - set(now.own_files().values()):
+            self._folder.retire(name)
+
+    def _taken_out(self) -> list[str]:
+        """The ids of the sessions that have left an exported workspace."""
+        workspace = self._selection.workspace
+        if workspace is None:
+            return []
+        members = {session.id for session in self._library.members(workspace)}
+        return [
+            session_id
+            for session_id, before in self._record.sessions.items()
+            if session_id not in members
+            and before.workspace == workspace.id
+            and self._was_taken_out(session_id, workspace)
+        ]
 
     def _tidy_outsiders(self) -> None:
         """Take back what has left an exported workspace. What has vanished stays."""
         workspace = self._selection.workspace
         if workspace is None:
             return
-        members, others = {session.id for session in self._library.members(workspace)}, 0
-        for session_id, before in list(self._record.sessions.items()):
-            if session_id in members:
-                continue
-            if before.workspace == workspace.id and self._was_taken_out(session_id, workspace):
-                self._folder.retire(self._record.sessions.pop(session_id).file)
-            elif before.file in self._folder.names:
-                others += 1
+        for session_id in self._leavers:
+            for name in self._record.sessions.pop(session_id).own_files().values():
+                self._folder.retire(name)
+        members = {session.id for session in self._library.members(workspace)}
+        others = sum(
+            not self._folder.names.isdisjoint(before.own_files().values())
+            for session_id, before in self._record.sessions.items()
+            if session_id not in members
+        )
         if others:
             outsiders = counted(others, "session")
             self._report.warnings.append(
@@ -181,10 +212,33 @@ class ExportRun:
             return True
         return bool(session and session.turns)  # No rule matches it any more.
 
-    def _combined_digest(self, selection: Selection) -> str:
+    def _name_for_contents(self) -> str:
+        """`index.html`, unless the user has edited that, or has one of their own."""
+        folder = self._folder
+        free = (name for name in names.contents_pages() if name not in folder.names)
+        return self._record.contents if folder.is_untouched(self._record.contents) else next(free)
+
+    def _write_contents(self, selection: Selection) -> None:
+        from .html.contents import contents_page
+
+        pages = {each.id: self._record.sessions[each.id].page for each in selection.sessions}
+        shown = [self._reader.shown(each) for each in selection.sessions if pages[each.id]]
+        page = contents_page(Selection(shown, selection.heading), pages)
+        self._folder.replace(self._contents_name, page)
+        if self._record.contents not in ("", self._contents_name):
+            self._folder.retire(self._record.contents)
+        self._record.contents = self._contents_name
+        self._report.contents = self._folder.path / self._contents_name
+
+    def _update_combined(self, selection: Selection, progress: Progress) -> None:
         parts = [self._record.sessions[session.id].digest for session in selection.sessions]
-        settings = (LAYOUT_VERSION, sorted(self._target.formats), selection.heading)
-        return _digest(msgspec.json.encode([settings, parts]))
+        formats, omissions = sorted(self._combined_formats), self._target.omissions
+        settings = (LAYOUT_VERSION, formats, selection.heading, omissions)
+        digest = _digest(msgspec.json.encode([settings, parts]))
+        is_there = all(self._record.combined.get(each) in self._folder.names for each in formats)
+        if digest != self._record.combined_digest or not is_there:
+            self._write_combined(selection, progress)
+            self._record.combined_digest = digest
 
     def _write_combined(self, selection: Selection, progress: Progress) -> None:
         for done, session in enumerate(selection.sessions):
@@ -192,12 +246,13 @@ class ExportRun:
                 progress(done, len(selection.sessions))
                 self._render(session)
         selection = Selection(
-            [each for each in selection.sessions if self._combined.has(each)], selection.heading
+            [self._reader.shown(each) for each in selection.sessions if self._combined.has(each)],
+            selection.heading,
         )
         at = time.time()
         while any(names.combined_file(at, each) in self._folder.names for each in FORMATS):
             at += 1
-        written = {str(each): names.combined_file(at, each) for each in self._target.formats}
+        written = {str(each): names.combined_file(at, each) for each in self._combined_formats}
         for extension, name in written.items():
             self._folder.retire(name)  # Should its twin fail, the next run clears it away.
             self._folder.stream(name, self._combined.content(selection, extension, at))
@@ -213,11 +268,6 @@ class ExportRun:
         self._record.combined |= written
         for session_id, before in self._record.sessions.items():
             before.places = places.get(session_id, {})
-
-
-def _without_personal_marks(session: Session) -> Session:
-    """These are the user's own affair, or true only for a moment, and an export may be sent."""
-    return replace(session, note="", pinned=False, archived=False, activity=None, asks="")
 
 
 def _digest(content: bytes) -> str:

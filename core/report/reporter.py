@@ -27,6 +27,9 @@ _EXAMINED_LENGTH = 20_000
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _FIRST_SENTENCE = re.compile(r".{30,}?[.!?](?=\s)|.*")
 
+_TurnKey = tuple[int, int]
+"""Hashes of a prompt with its time, and with its answer."""
+
 
 class Reporter:
     def __init__(self, reader: SessionReader, home: Path) -> None:
@@ -81,7 +84,7 @@ class _Families:
     def __init__(self, library: Library, reader: SessionReader) -> None:
         self._reader = reader
         self._members: dict[str | int, list[Session]] = {}
-        self._turns: dict[str, list[int]] = {}
+        self._turns: dict[str, list[_TurnKey]] = {}
         for session in library.sessions:
             for mark in _family_marks(session):
                 self._members.setdefault(mark, []).append(session)
@@ -99,7 +102,7 @@ class _Families:
         # With no parent named and no turn of its own, it may be a second run of the same script.
         return 0 if origin == session.id and shared == len(turns) else shared
 
-    def _hashes_of(self, session: Session) -> list[int]:
+    def _hashes_of(self, session: Session) -> list[_TurnKey]:
         if session.id not in self._turns:
             transcript = self._reader.read(session, redacted=False, detail=REFS)[1]
             self._turns[session.id] = _hashes(work_by_turn(session, transcript))
@@ -111,14 +114,16 @@ def _family_marks(session: Session) -> list[str | int]:
     return [mark for mark in (session.origin or session.id, session.first_turn_hash) if mark]
 
 
-def _hashes(turns: Sequence[TurnWork]) -> list[int]:
-    # Not of their times, because VS Code dates a fork's turns anew.
-    return [hash((turn.prompt, turn.answer)) for turn in turns]
+def _hashes(turns: Sequence[TurnWork]) -> list[_TurnKey]:
+    return [(hash((turn.prompt, turn.at)), hash((turn.prompt, turn.answer))) for turn in turns]
 
 
-def _shared(first: Sequence[int], second: Sequence[int]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
+def _shared(first: Sequence[_TurnKey], second: Sequence[_TurnKey]) -> int:
+    """VS Code dates a fork's turns anew, and a fork can finish a reply, so either hash will do."""
+    for place, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one[0] != other[0] and one[1] != other[1]:
+            return place
+    return min(len(first), len(second))
 
 
 def _leave_out_straddling_totals(

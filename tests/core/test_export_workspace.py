@@ -3,7 +3,7 @@
 import pytest
 
 from copilot_hangar.core.errors import HangarError
-from copilot_hangar.core.export.run import ExportTarget
+from copilot_hangar.core.export.content import ExportTarget
 from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.model.progress import no_progress
 from support.world import put

@@ -108,7 +108,9 @@ def test_a_total_for_several_days_is_never_split_or_overcounted(world):
         assert any("reaches outside" in each for each in part["unknown"])
 
 
-@pytest.mark.parametrize("sample", ["opencode-1.19.5", "codex-0.177.3", "vscode-1.139"])
+@pytest.mark.parametrize(
+    "sample", ["copilot-1.0.102-states", "opencode-1.19.5", "codex-0.177.3", "vscode-1.139"]
+)
 def test_real_sessions_add_up_and_a_forks_turns_count_once(world, sample):
     world.add_sample(sample)
     listed, report = world.sessions(), world.json("report")

@@ -111,7 +111,7 @@ class ExportActions:
         return self._settings().folder.rstrip("/") or DEFAULT_FOLDER
 
     async def _export(self, select: Callable[[], Selection], folder: Path) -> ExportReport:
-        from ...core.export.run import ExportTarget
+        from ...core.export.content import ExportTarget
 
         def progress(done: int, total: int) -> None:
             if self._tasks.is_closing:

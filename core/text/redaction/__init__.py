@@ -4,6 +4,6 @@
 secrets from code and placeholders, and `scanner` runs the rules where their triggers occur.
 """
 
-from .redactor import all_made_safe, head_and_tail, make_safe, redact
+from .redactor import all_made_safe, head_and_tail, make_safe, redact, redact_noting
 
-__all__ = ["all_made_safe", "head_and_tail", "make_safe", "redact"]
+__all__ = ["all_made_safe", "head_and_tail", "make_safe", "redact", "redact_noting"]

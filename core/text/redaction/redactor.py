@@ -27,6 +27,16 @@ def redact(text: str) -> str:
     return _hide(text, secrets, 0, len(text)) if secrets else text
 
 
+def redact_noting(text: str, found: set[str]) -> str:
+    """Like `redact`, and adds each secret to a set, so that one that is repeated counts once."""
+    secrets, done = _secret_finder()(text), 0
+    for secret in secrets:
+        if secret.start >= done:
+            found.add(text[secret.start : secret.end])
+        done = max(done, secret.end)
+    return _hide(text, secrets, 0, len(text)) if secrets else text
+
+
 def head_and_tail(text: str, head: int, tail: int) -> str:
     """The first `head` and last `tail` characters of a text, made safe, with a line "…" between.
 
