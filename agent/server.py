@@ -1,9 +1,8 @@
 """The MCP server. Each agent session starts its own, over stdio."""
 
 import os
-import threading
 from collections.abc import Callable
-from functools import partial
+from contextlib import nullcontext
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -23,9 +22,9 @@ from ..core.model.detail import BRIEF, FULL
 from ..core.resume.resumer import Resumer
 from ..core.text.markdown import inline
 from . import answers, guidance
+from .warm_up import warming_up
 
 _PATIENCE_SECONDS = 20
-_WARM_UP_DELAY_SECONDS = 3
 
 Request = Context[Any, Any]
 Name = Annotated[str, Field(description="The workspace's name.")]
@@ -187,8 +186,5 @@ def serve(hangar: Hangar) -> None:
         # Structured output as well would reach Copilot's model twice.
         server.add_tool(tool, annotations=hints, structured_output=False)
     server.prompt()(history)
-    # After the handshake. This is also what keeps the cache fresh for the hooks, which never index.
-    warm_up = threading.Timer(_WARM_UP_DELAY_SECONDS, partial(freshness.refresh, 0))
-    warm_up.daemon = True
-    warm_up.start()
-    server.run()
+    with nullcontext() if hangar.is_demo else warming_up(hangar):
+        server.run()

@@ -39,6 +39,7 @@ from .workspaces.workspaces import Workspaces
 if TYPE_CHECKING:
     from .agent_access.access import AgentAccess, Caller
     from .agent_access.clients import AgentClients
+    from .catalog.following import Follower
     from .doctor import Checkup
     from .export.exporter import Exporter
     from .library.backups import Backups
@@ -65,7 +66,7 @@ class Hangar:
         self.home = home or Home(Path.home(), dict(os.environ))
         self.locations = locations or Locations.for_this_user()
         self.config_file = ConfigFile(self.locations)
-        self._is_demo = is_demo
+        self.is_demo = is_demo
         self._roots = roots = HistoryRoots(self.home, self.config_file)
         self._database = database = WorkspaceDatabase(self.locations.workspaces_file)
         self._catalog = catalog = Catalog(self.locations.cache_folder, roots.exclusions)
@@ -107,6 +108,12 @@ class Hangar:
     ) -> tuple[Session, Transcript]:
         """The session, with a title that is as redacted as its text, and its conversation."""
         return self._reader.read(session, redacted, detail)
+
+    def follower(self) -> Follower:
+        """A reader for a view that shows an open session as it grows."""
+        from .catalog.following import Follower
+
+        return Follower(self._reader)
 
     def usual_places(self) -> list[tuple[str, Path]]:
         """Where history was expected, with the name of the program that would have put it there."""
@@ -159,7 +166,7 @@ class Hangar:
     def _launcher(self) -> Launcher:
         from .resume.launching import Launcher
 
-        return Launcher(self.home, self._is_demo)
+        return Launcher(self.home, self.is_demo)
 
     @cached_property
     def reporter(self) -> Reporter:

@@ -84,7 +84,7 @@ class MainScreen(Screen[None]):
             "sessions": self.sessions,
             "preview": self.preview,
         }
-        self._previewer = Previewer(state, self.preview, hangar.read, hangar.overview)
+        self._previewer = Previewer(state, self.preview, hangar.follower().read, hangar.overview)
         self.search = ListSearch(self, state, hangar.search, notices, self.show_state)
         self._loader = Loader(hangar.watcher(), hangar.library, self.post_message)
         self._reloading, self._exporting = LatestJob(self), LatestJob(self)

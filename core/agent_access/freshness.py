@@ -7,7 +7,7 @@ import threading
 from ..errors import HangarError
 from ..library.upkeep import Upkeep
 
-_WAIT_SECONDS = 5
+_WAIT_SECONDS = 15
 _STILL_INDEXING = "Hangar is still indexing, so this may be incomplete. Try again in a moment."
 
 
@@ -34,7 +34,7 @@ class Freshness:
 
     def _run(self) -> None:
         try:
-            report = self._upkeep.refresh(wait_seconds=_WAIT_SECONDS)
+            report = self._upkeep.refresh_sparingly(_WAIT_SECONDS)
             self._caveat = _STILL_INDEXING if report.postponed else ""
         except HangarError as error:
             self._caveat = f"Hangar could not look for new history: {error}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +20,7 @@ from ..system.files import make_private_folder
 from ..system.locking import is_busy, primary_code, try_lock
 from .cache_folders import folder_of_this_format, note_use
 from .exclusions import Exclusions
-from .refresh import refresh
+from .refresh import refresh, refresh_alone
 from .scan import Scan, Scanner
 from .store import CatalogHeader, CatalogStore, StaleCatalogError
 
@@ -67,6 +67,11 @@ class Catalog:
 
         note_use(self._cache)
         return self._healing(run)
+
+    def refresh_alone(
+        self, scanner: Scanner, session_ids: Collection[str], wait_seconds: float
+    ) -> bool:
+        return self._healing(lambda: refresh_alone(self._store, scanner, session_ids, wait_seconds))
 
     def clear(self, wait_seconds: float) -> None:
         def run() -> None:

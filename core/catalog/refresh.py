@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import time
+from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from ..errors import Problem
 from ..index.change import IndexChange
 from ..index.folder import IndexFolder
-from ..model.progress import Progress, RefreshReport
+from ..model.progress import Progress, RefreshReport, no_progress
 from ..model.session import Session
 from ..sources.base import StoredSession
 from ..system.locking import try_lock
@@ -73,6 +74,23 @@ def refresh(
     return report, work.scan
 
 
+def refresh_alone(
+    store: CatalogStore, scanner: Scanner, session_ids: Collection[str], wait_seconds: float
+) -> bool:
+    """Read a few known sessions again if they changed. False if it takes a whole refresh."""
+    with try_lock(store.lock_path, wait_seconds) as locked:
+        header = store.header()
+        if not locked or _text_revision(store, header) < header.revision or store.is_erasure_due():
+            return False
+        scan = scanner.rescan({each: store.copies(each) for each in session_ids}, header.roots)
+        if scan is None:
+            return False
+        work = _Refresher(store, scan, store.entries_of(session_ids))
+        if work.plan:
+            work.run(no_progress)
+        return not store.is_erasure_due()
+
+
 def _with_index_caught_up(store: CatalogStore, work: _Refresher) -> _Refresher:
     """After a kill, or when the index was discarded, what it lacks must be read again."""
     header = store.header()
@@ -88,11 +106,16 @@ def _text_revision(store: CatalogStore, header: CatalogHeader) -> int:
 
 
 class _Refresher:
-    def __init__(self, store: CatalogStore, scan: Scan) -> None:
+    def __init__(
+        self, store: CatalogStore, scan: Scan, entries: list[CatalogEntry] | None = None
+    ) -> None:
+        """With `entries`, the scan is of only those."""
         self.scan = scan
         self.report = RefreshReport(problems=list(scan.problems))
         self._store, self._exclusions = store, store.exclusions()
-        self._entries = {entry.id: entry for entry in store.entries()}
+        self._entries = {
+            entry.id: entry for entry in (store.entries() if entries is None else entries)
+        }
         self._scanned = {root.path for root in scan.roots}
         self._complete = {root.path for root, state in scan.roots.items() if state == "complete"}
         self.plan = self._make_plan()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -75,6 +75,27 @@ class Scanner:
         for copy in kept:
             scan.copies.setdefault(copy.id, []).append(copy)
         scan.seconds = time.thread_time() - started
+        return scan
+
+    def rescan(
+        self, known: Mapping[str, Sequence[StoredSession]], roots: dict[Root, RootStatus]
+    ) -> Scan | None:
+        """A scan of only these sessions, given their copies. None if only a whole one will do."""
+        scan, kept = Scan(roots=roots, pruned=self._pruned()), self.kept_copies()
+        for session_id, copies in known.items():
+            rows = [each for each in copies if each.kind is StoredKind.STORE]
+            files = [
+                each for each in copies if each.kind not in (StoredKind.STORE, StoredKind.KEPT)
+            ]
+            if not files or not SOURCES[files[0].root.source].rescans:
+                return None
+            root_scan = RootScan(files[0].root)
+            SOURCES[root_scan.root.source].rescan(root_scan, session_id)
+            is_all_there = {each.path for each in files} <= {c.path for c in root_scan.copies}
+            if root_scan.problems or not is_all_there or root_scan.root not in roots:
+                return None
+            own_kept = [each for each in kept if each.id == session_id]
+            scan.copies[session_id] = [*root_scan.copies, *rows, *own_kept]
         return scan
 
     def kept_copies(self) -> list[StoredSession]:

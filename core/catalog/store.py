@@ -108,6 +108,12 @@ class CatalogStore:
         with self._connect() as database:
             return list(map(CatalogEntry._make, database.execute(f"SELECT {columns} FROM entries")))
 
+    def entries_of(self, session_ids: Iterable[str]) -> list[CatalogEntry]:
+        sql = f"SELECT {', '.join(CatalogEntry._fields)} FROM entries WHERE id = ?"
+        with self._connect() as database:
+            rows = (row for each in session_ids for row in database.execute(sql, (each,)))
+            return list(map(CatalogEntry._make, rows))
+
     def sessions(self, after_revision: int = 0) -> list[Session]:
         return self._sessions("WHERE revision > ?", after_revision)
 

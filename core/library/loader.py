@@ -45,6 +45,10 @@ class LibraryLoader:
                 self._library = Library(self._catalogued, snapshot, machine)
             return self._library
 
+    def open_ids(self) -> set[str]:
+        """The sessions that were open at the last look, even if the catalog lacks them."""
+        return {session_id for session_id, each in self._presences.items() if each.is_open}
+
     def as_if(self, snapshot: WorkspaceSnapshot) -> Library:
         """The sessions of the last library, with other workspaces."""
         with self._lock:

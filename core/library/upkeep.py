@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from ..catalog.catalog import Catalog
+from ..catalog.lookout import Lookout
+from ..catalog.recent_scan import RecentScan
 from ..catalog.roots import HistoryRoots
 from ..catalog.scan import Scan, Scanner
 from ..errors import Problem, StorageError, cause_of
@@ -14,6 +17,7 @@ from ..meaning.service import Meaning
 from ..model.progress import Progress, RefreshReport, no_progress
 from ..model.session import Session
 from ..sources.copilot import copilot_home
+from ..system.locking import try_lock
 from ..workspaces.changes import Change
 from ..workspaces.legacy import import_legacy
 from ..workspaces.workspaces import Workspaces
@@ -60,6 +64,43 @@ class Upkeep:
                 report.failures.append(str(error))
         return report, scan
 
+    def refresh_and_share(
+        self, progress: Progress, wait_seconds: float
+    ) -> tuple[RefreshReport, Scan, Lookout]:
+        """Refresh, and leave word of what can change soon, which spares other processes a scan."""
+        started = time.time()
+        report, scan = self.refresh_with_scan(progress, wait_seconds)
+        self._libraries.current()  # This looks at which sessions are open.
+        lookout = Lookout.after(scan, self._libraries.open_ids())
+        if not report.postponed:
+            self._recent_scan().write(lookout, started, scan.seconds)
+        return report, scan, lookout
+
+    def has_recent_scan(self) -> bool:
+        return self._recent_scan().read() is not None
+
+    def refresh_sparingly(self, wait_seconds: float) -> RefreshReport:
+        """After a recent scan by any process, look only for new, recent and open sessions."""
+        if self._catch_up_from_recent_scan(wait_seconds):
+            return RefreshReport()
+        with try_lock(self._catalog.folder / "scan.lock", wait_seconds) as locked:
+            if not locked:
+                return RefreshReport(postponed=True)
+            if self._catch_up_from_recent_scan(wait_seconds):  # Another has just made one.
+                return RefreshReport()
+            return self.refresh_and_share(no_progress, wait_seconds)[0]
+
+    def refresh_alone(self, session_ids: Collection[str], wait_seconds: float) -> bool:
+        """Read a few sessions again, with no scan. False if it takes a whole refresh instead."""
+        if not self._catalog.refresh_alone(self._scanner, session_ids, wait_seconds):
+            return False
+        self._meaning.keep_up()
+        try:
+            self._workspaces.follow_history(self._catalog.load()[1])
+        except StorageError:
+            return False  # That will report it.
+        return True
+
     def rebuild(self, progress: Progress = no_progress) -> RefreshReport:
         self._catalog.clear(WAIT_SECONDS)
         return self.refresh(progress)
@@ -82,6 +123,17 @@ class Upkeep:
             change.after_undo = partial(self._catalog.restore_titles, gone)
             change.summary += self._erase_deleted_text()
         return change
+
+    def _recent_scan(self) -> RecentScan:
+        generation = self._catalog.header().generation
+        return RecentScan(self._catalog.folder, generation, self._roots.all())
+
+    def _catch_up_from_recent_scan(self, wait_seconds: float) -> bool:
+        lookout = self._recent_scan().read()
+        if lookout is None:
+            return False
+        changed = lookout.changed_sessions()
+        return self.refresh_alone(changed, wait_seconds) if changed else not lookout.has_echoed()
 
     def _erase_deleted_text(self) -> str:
         """Returns a sentence for the user if that has to wait."""

@@ -219,6 +219,8 @@ class Source(ABC):
     """Who answers, in a conversation."""
     rewinds: bool = True
     """Whether its logs can lose turns because the user undid them, and not only by damage."""
+    rescans: bool = False
+    """Whether one session's files can be looked at again without a scan."""
     location_variables: Sequence[str] = ()
     """The variables that name another folder for its history."""
     resume_command: Sequence[str] = ()
@@ -284,8 +286,12 @@ class Source(ABC):
         """A quick test of whether to name this session to the tracker, however old it is."""
         return False
 
-    def watched_folders(self, root: Root) -> Iterable[str]:
-        """Folders under which any change may be a change of history."""
+    def rescan(self, root_scan: RootScan, session_id: str) -> None:
+        """Report the files of one session just as `scan` would, if the source `rescans`."""
+        raise NotImplementedError
+
+    def echoing_files(self, root: Root) -> Iterable[str]:
+        """Landmarks that change with every turn of a session, and only repeat its log."""
         return ()
 
     def awaited_files(self, copy: StoredSession) -> Iterable[str]:

@@ -9,7 +9,7 @@ from ..model.session import Session
 from ..text.times import age
 
 ACTIVITY_MARKS: dict[Activity, str] = {
-    "waiting": "◆",
+    "waiting": "▲",
     "working": "●",
     "idle": "○",
     "interrupted": "◌",
@@ -22,7 +22,7 @@ def marked(activity: Activity) -> str:
 
 
 def activity_summary(session: Session) -> str:
-    """Such as "◆ waiting for 5m". Empty for a session that has no activity."""
+    """Such as "▲ waiting for 5m". Empty for a session that has no activity."""
     if session.activity is None:
         return ""
     waited = age(session.waiting_since) if session.waiting_since else "now"

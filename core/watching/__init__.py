@@ -1,35 +1,34 @@
 """Tells when history may have changed, at almost no cost while it has not.
 
-Notifications cover everything, where the system gives them. A quick poll covers new, recent and
-live sessions. A rare sweep covers whatever both missed, as on network drives.
+A quick poll covers new, recent and open sessions. Notifications cover a bounded number of the
+folders that were used before those. A rare sweep covers the rest, and network drives.
 """
 
 from __future__ import annotations
 
-import heapq
-import json
 import os
-import subprocess
-import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 
 from ..catalog.catalog import Catalog
+from ..catalog.lookout import Lookout, Times, newest_first, times_now
 from ..catalog.scan import Scan
 from ..library.loader import LibraryLoader
 from ..library.upkeep import Upkeep
 from ..model.progress import Progress, RefreshReport
-from ..sources.base import StoredKind, modified_at
-from ..sources.registry import SOURCES
 from ..system.locations import Locations
+from .notifications import Notifications
 
-POLL_SECONDS = 0.7
-SWEEP_SECONDS = 60.0
-_RECENT_SESSIONS = 40
+POLL_SECONDS = 0.5
+SWEEP_SECONDS = 30.0
+_WATCHED_FOLDERS = 200
+_SESSIONS_WORTH_WATCHING = 2000
 # However large the history, sweeps take at most this share of a core.
-_SWEEP_SHARE = 0.005
+_SWEEP_SHARE = 0.004
+# A chat that is streaming changes all the time, and must not keep a core busy.
+_REST_PER_SECOND_OF_WORK = 3
 
 
 class Watcher(AbstractContextManager["Watcher"]):
@@ -40,15 +39,17 @@ class Watcher(AbstractContextManager["Watcher"]):
     ) -> None:
         self._upkeep, self._libraries = upkeep, libraries
         self._catalog, self._locations = catalog, locations
-        self._stopping = threading.Event()
-        self._notified = threading.Event()
-        self._notifier: subprocess.Popen[bytes] | None = None
-        self._watched: list[str] = []
-        self._polled: dict[str, float | None] = {}
-        self._refreshed_at = self._refresh_cost = 0.0
+        self._stopping, self._scan_is_due = threading.Event(), threading.Event()
+        self._notifications = Notifications(self._scan_is_due.set)
+        self._lookout = Lookout()
+        self._own_files: Times = {}
+        self._open_ids: Collection[str] = ()
+        self._changed: list[str] = []
+        """The sessions to refresh alone, if that is all that is due."""
+        self._sweep_at = self._rested_at = 0.0
 
     def __exit__(self, *_: object) -> None:
-        self._watch([])
+        self._notifications.watch([])
 
     def stop(self) -> None:
         self._stopping.set()
@@ -58,79 +59,69 @@ class Watcher(AbstractContextManager["Watcher"]):
         return self._stopping.is_set()
 
     def refresh(self, progress: Progress) -> RefreshReport:
-        self._notified.clear()
-        self._refreshed_at = time.monotonic()
-        locations = self._locations
-        own = (locations.config_file, locations.workspaces_file, f"{locations.workspaces_file}-wal")
-        self._polled = {str(path): modified_at(path) for path in own}
-        report, scan = self._upkeep.refresh_with_scan(progress, wait_seconds=0)
-        committed = self._catalog.index_folder().revision_file  # It goes with the cache.
-        self._polled[str(committed)] = modified_at(committed)
-        if report.postponed:
-            self._notified.set()
-        self._refresh_cost = scan.seconds
-        self._polled |= self._worth_polling(scan)
-        self._watch(_folders_to_watch(scan))
-        return report
+        changed, self._changed = self._changed, []
+        if changed and self._refresh_alone(changed):
+            return RefreshReport(read=len(changed))
+        return self._refresh_all(progress)
 
     def wait(self, on_poll: Callable[[], object] = lambda: None) -> bool:
         """Block until a refresh is due. False if it was stopped instead."""
-        # A chat that is streaming changes all the time, and must not keep a core busy.
-        pause = max(POLL_SECONDS, 2 * self._refresh_cost)
-        sweep_at = self._refreshed_at + max(SWEEP_SECONDS, self._refresh_cost / _SWEEP_SHARE)
-        while not self._stopping.wait(pause):
-            pause = POLL_SECONDS
+        while not self._stopping.wait(POLL_SECONDS):
             on_poll()
-            if self._notified.is_set() or time.monotonic() > sweep_at:
+            if time.monotonic() < self._rested_at:
+                continue
+            if self._needs_scan():
                 return True
-            if any(modified_at(path) != before for path, before in self._polled.items()):
+            self._changed = self._lookout.changed_sessions()
+            if self._changed or self._lookout.has_echoed():
                 return True
         return False
 
-    def _worth_polling(self, scan: Scan) -> dict[str, float | None]:
-        """Times from before the refresh, so that a change during it is not overlooked."""
-        recent = heapq.nlargest(
-            _RECENT_SESSIONS, scan.copies.values(), key=lambda each: max(c.modified for c in each)
-        )
-        live = (scan.copies.get(each.id, []) for each in self._libraries.current().live())
-        polled = dict(scan.landmarks)
-        for copies in (*recent, *live):
-            for copy in copies:
-                if copy.kind not in (StoredKind.STORE, StoredKind.KEPT) and copy.modified:
-                    polled.setdefault(copy.path, copy.modified)
-                    for awaited in SOURCES[copy.root.source].awaited_files(copy):
-                        if all(other.path != awaited for other in copies):
-                            polled.setdefault(awaited, None)
-        return polled
+    def _needs_scan(self) -> bool:
+        if self._scan_is_due.is_set() or time.monotonic() > self._sweep_at:
+            return True
+        has_opened = any(each not in self._open_ids for each in self._libraries.open_ids())
+        own_changed = times_now(self._own_files) != self._own_files
+        return has_opened or own_changed or self._lookout.needs_scan()
 
-    def _watch(self, folders: list[str]) -> None:
-        """In a process of its own: setting up 10,000 watches holds Python's lock for a second."""
-        if folders == self._watched:
-            return
-        self._watched = folders
-        if self._notifier:
-            self._notifier.kill()
-            self._notifier = None
-        if folders:
-            with suppress(OSError):
-                command = [sys.executable, "-P", "-m", f"{__name__}.notifier"]
-                pipe = subprocess.PIPE
-                self._notifier = subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-                )
-                assert self._notifier.stdin
-                self._notifier.stdin.write(json.dumps(folders).encode() + b"\n")
-                self._notifier.stdin.flush()
-                threading.Thread(target=self._listen, args=[self._notifier], daemon=True).start()
+    def _refresh_alone(self, session_ids: list[str]) -> bool:
+        started = time.thread_time()
+        self._lookout.catch_up_with(session_ids)
+        self._lookout.echoes.clear()  # These sessions explain them, until the next scan.
+        is_done = self._upkeep.refresh_alone(session_ids, wait_seconds=0)
+        self._note_own_commit()
+        self._rest_after(time.thread_time() - started)
+        return is_done
 
-    def _listen(self, notifier: subprocess.Popen[bytes]) -> None:
-        with notifier:
-            lines: Iterable[bytes] = notifier.stdout or ()
-            for _ in lines:
-                self._notified.set()
+    def _refresh_all(self, progress: Progress) -> RefreshReport:
+        self._scan_is_due.clear()
+        self._lookout, self._sweep_at = Lookout(), time.monotonic() + SWEEP_SECONDS
+        self._open_ids = self._libraries.open_ids()
+        config, database = self._locations.config_file, self._locations.workspaces_file
+        self._own_files = times_now([str(config), str(database), f"{database}-wal"])
+        report, scan, self._lookout = self._upkeep.refresh_and_share(progress, wait_seconds=0)
+        self._note_own_commit()
+        if report.postponed:
+            self._scan_is_due.set()
+        self._sweep_at = time.monotonic() + max(SWEEP_SECONDS, scan.seconds / _SWEEP_SHARE)
+        self._rest_after(scan.seconds)
+        self._notifications.watch(_folders_to_watch(scan, self._lookout))
+        return report
+
+    def _note_own_commit(self) -> None:
+        """The index's last commit goes with the cache, whose loss must be noticed."""
+        self._own_files |= times_now([str(self._catalog.index_folder().revision_file)])
+
+    def _rest_after(self, seconds: float) -> None:
+        self._rested_at = time.monotonic() + _REST_PER_SECOND_OF_WORK * seconds
 
 
-def _folders_to_watch(scan: Scan) -> list[str]:
-    roots = (root for root, status in scan.roots.items() if status != "absent")
-    folders = (each for root in roots for each in SOURCES[root.source].watched_folders(root))
-    return sorted(filter(os.path.isdir, folders))
+def _folders_to_watch(scan: Scan, lookout: Lookout) -> list[str]:
+    """Those that hold the newest logs, without their subfolders. Each costs one inotify watch."""
+    folders = dict.fromkeys(
+        os.path.dirname(copy.path)
+        for copies in newest_first(scan, _SESSIONS_WORTH_WATCHING)
+        for copy in copies
+        if copy.is_log and copy.modified and copy.id not in lookout.sessions
+    )
+    return sorted(filter(os.path.isdir, list(folders)[:_WATCHED_FOLDERS]))

@@ -1,4 +1,4 @@
-"""A process that prints a line whenever history changes under some folders.
+"""A process that prints a line whenever history changes in some folders, not counting subfolders.
 
 Its first line of input lists them, in JSON. It ends when its input does, or when watching fails,
 which leaves the polling to carry on alone.
@@ -38,6 +38,7 @@ def _serve(folders: list[str]) -> None:
         debounce=400,
         step=200,
         force_polling=False,
+        recursive=False,
         ignore_permission_denied=True,
     ):
         os.write(sys.stdout.fileno(), b"\n")

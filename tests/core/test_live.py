@@ -6,19 +6,17 @@ import sys
 import pytest
 
 from copilot_hangar.core import watching
+from copilot_hangar.core.catalog import lookout
+from support.presence import lock
 from support.screen import running
 from support.world import append, exchange, put, request, snapshot
 
 LATER = "2026-04-01T10:00:00Z"
 
 
-def lock(world, session_id, pid):
-    return put(world.log(session_id).with_name(f"inuse.{pid}.lock"), str(pid))
-
-
 @pytest.fixture
 def without_notifications(monkeypatch):
-    monkeypatch.setattr(watching.Watcher, "_watch", lambda self, folders: None)
+    monkeypatch.setattr(watching.Notifications, "watch", lambda self, folders: None)
 
 
 def test_live_lasts_as_long_as_the_process(world):
@@ -61,7 +59,7 @@ async def test_polling_alone_follows_a_session_from_launch_to_exit(world, withou
 
 @pytest.mark.parametrize("route", ["notification", "sweep"])
 async def test_an_old_session_that_grows_is_noticed(world, monkeypatch, request, route):
-    monkeypatch.setattr(watching, "_RECENT_SESSIONS", 0)
+    monkeypatch.setattr(lookout, "_RECENT_SESSIONS", 0)
     if route == "sweep":
         request.getfixturevalue("without_notifications")
         monkeypatch.setattr(watching, "SWEEP_SECONDS", 0.1)

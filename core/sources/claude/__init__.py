@@ -14,7 +14,6 @@ from ..base import (
     Home,
     McpConfig,
     PresenceTracker,
-    Root,
     RootScan,
     Source,
     StoredKind,
@@ -52,9 +51,6 @@ class ClaudeCode(Source):
         from .presence import ClaudeTracker
 
         return ClaudeTracker(root)
-
-    def watched_folders(self, root: Root) -> Iterable[str]:
-        return [os.path.join(root.path, "projects")]
 
     def mcp_configs(
         self, home: Home, command: Sequence[str], variables: Mapping[str, str]

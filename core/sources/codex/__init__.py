@@ -15,8 +15,8 @@ from ...model.detail import Detail
 from ...model.session import SHORT_ID_LENGTH
 from ...model.transcript import Transcript
 from ...system.sqlite import Databases
-from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
-from .files import ARCHIVE, FOLDERS, parent_of, rollouts, thread_names
+from ..base import Home, McpConfig, RootScan, Source, StoredKind, StoredSession, server_entry
+from .files import ARCHIVE, parent_of, rollouts, thread_names
 
 _RECENT_SECONDS = 7 * 24 * 3600
 
@@ -47,9 +47,6 @@ class Codex(Source):
         from .reader import read_session
 
         return read_session(copy, databases, detail)
-
-    def watched_folders(self, root: Root) -> Iterable[str]:
-        return [os.path.join(root.path, folder) for folder in FOLDERS]
 
     def resume_warning(self, log: StoredSession) -> str | None:
         is_archived = Path(log.path).parent.name == ARCHIVE

@@ -54,6 +54,7 @@ class CopilotCli(Source):
     tag = "CLI"
     speaker = "Copilot"
     rewinds = False
+    rescans = True
     location_variables = ("COPILOT_HOME",)
     resume_command = ("copilot", "--resume={id}")
     new_command = ("copilot", "--session-id={new_id}", "--name={name}", "--interactive={prompt}")
@@ -132,8 +133,14 @@ class CopilotCli(Source):
         metadata = os.path.join(os.path.dirname(log.path), "workspace.yaml")
         return (bool(problems) and is_metadata_refused(metadata)) or is_log_refused(log.path)
 
-    def watched_folders(self, root: Root) -> Iterable[str]:
-        return [os.path.join(root.path, "session-state")]
+    def rescan(self, root_scan: RootScan, session_id: str) -> None:
+        folder = os.path.join(root_scan.root.path, "session-state", session_id)
+        root_scan.add_file(session_id, StoredKind.LOG, f"{folder}{os.sep}events.jsonl")
+        root_scan.add_file(session_id, StoredKind.METADATA, f"{folder}{os.sep}workspace.yaml")
+
+    def echoing_files(self, root: Root) -> Iterable[str]:
+        store_path = os.path.join(root.path, "session-store.db")
+        return [store_path, f"{store_path}-wal"]
 
     def awaited_files(self, copy: StoredSession) -> Iterable[str]:
         return [os.path.join(os.path.dirname(copy.path), "events.jsonl")]

@@ -11,7 +11,7 @@ from ...model.detail import Detail
 from ...model.transcript import Transcript
 from ...system.sqlite import Databases
 from ...text.cleaning import decode_text
-from ..base import Home, McpConfig, Root, RootScan, Source, StoredKind, StoredSession, server_entry
+from ..base import Home, McpConfig, RootScan, Source, StoredKind, StoredSession, server_entry
 from ..parsing.jsonl import open_history
 from ..parsing.log_files import report_unknown_files, stamp_of_logs
 
@@ -40,9 +40,6 @@ class GeminiCli(Source):
         from .reader import read_session
 
         return read_session(Path(copy.path), detail)
-
-    def watched_folders(self, root: Root) -> Iterable[str]:
-        return map(str, Path(root.path).glob("tmp/*/chats"))
 
     def mcp_configs(
         self, home: Home, command: Sequence[str], variables: Mapping[str, str]

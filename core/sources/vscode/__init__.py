@@ -19,7 +19,6 @@ from ..base import (
     ClipboardText,
     Home,
     McpConfig,
-    Root,
     RootScan,
     Source,
     StoredKind,
@@ -80,11 +79,6 @@ class VsCode(Source):
 
     def refuses(self, log: StoredSession, problems: Sequence[Problem]) -> bool:
         return is_refused(log.path)
-
-    def watched_folders(self, root: Root) -> Iterable[str]:
-        # Other extensions keep large, busy trees beside these. Polling finds any new ones.
-        yield os.path.join(root.path, "globalStorage", "emptyWindowChatSessions")
-        yield from map(str, Path(root.path).glob("workspaceStorage/*/chatSessions"))
 
     def mcp_configs(
         self, home: Home, command: Sequence[str], variables: Mapping[str, str]
