@@ -80,15 +80,14 @@ async def measure() -> None:
         processor = statistics.median(used) * 1000
         print(f"{what}: {spread(list(seconds))} (processor's median {processor:.0f} ms)")
 
-    def shows_cursor_session() -> bool:
-        return bool(app.state.session and pane.subject.identity == app.state.session.id)
+    def shows_row(number: int) -> bool:
+        return pane.subject.identity == app.main.sessions.rows[number].id
 
     async with app.run_test(size=(140, 40)) as pilot:
         await at_rest(app)
-        first = pane.subject
-        await once(
-            "first look at it", "j", lambda: pane.subject != first and shows_cursor_session()
-        )
+        watch.press("j")
+        await once("list cursor past it", "j", lambda: shows_row(2))
+        await once("first look at it", "k", lambda: shows_row(1))
         await repeated("list cursor off it and back", ["j", "k"] * 15)
         await pilot.press("j")
         await repeated("list cursor among the others", ["j"] * 15 + ["k"] * 15)

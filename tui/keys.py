@@ -75,6 +75,7 @@ _NO_SESSION = "There is no session under the cursor."
 _NO_WORKSPACE = "Choose a workspace first, in the left pane."
 
 SESSION = Need(lambda state: state.session, _NO_SESSION)
+READABLE = Need(lambda state: state.is_zoomed or state.session, _NO_SESSION)
 SESSIONS = Need(lambda state: state.marked or state.session, _NO_SESSION)
 WORKSPACE = Need(lambda state: state.workspace, _NO_WORKSPACE)
 MEMBERS = Need(
@@ -135,7 +136,7 @@ GROUPS = {
                hint=Hint("back", (*READING, "search"), 2, lambda state: state.can_back_out)),
     ),
     "Read": (
-        Action("zoom", "z", "Open or leave the reader", hint=Hint("read", LIST, 2, SESSION.is_met)),
+        Action("zoom", "z", "Open or leave the reader", need=READABLE, hint=Hint("read", LIST, 2)),
         Action("details", "t", "Show thinking and tools",
                hint=Hint(lambda state: "fold" if state.shows_details else "tools",
                          ("preview", "zoomed"), 5)),

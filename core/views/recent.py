@@ -48,6 +48,10 @@ class RecentConversations:
                 reading.conversations[redacted] = Conversation(session, reading.transcript, hide)
             return reading.conversations[redacted]
 
+    def has(self, session: Session) -> bool:
+        """Whether some version of the session was read lately."""
+        return session.id in self._readings
+
     def _reading_of(self, session: Session) -> _Reading:
         stamp = (session.version, session.state, session.updated_at, session.problems)
         with self._lock:

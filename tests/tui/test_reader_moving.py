@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from copilot_hangar.core.catalog.reader import SessionReader
 from support.reader import on_day, reading, row_with, shown, spot, turns
 from support.screen import running
 from support.world import append, exchange, ran
@@ -130,3 +131,29 @@ async def test_the_end_of_a_live_session_is_followed(world, long_session, is_at_
         await app.sees(" of 96")
         assert ("Newest" in app.text) == is_at_end
         assert (shown(app) == before) != is_at_end
+
+
+async def test_the_reader_does_not_open_on_nothing(long_session):
+    async with running() as app:
+        await app.press("/", *"zzzz", "enter", "z")
+        await app.is_told("There is no session under the cursor.")
+        assert "Workspaces" in app.text
+
+
+async def test_a_huge_session_is_not_read_while_the_cursor_only_passes_it(world, monkeypatch):
+    world.cli("First", at="2026-05-01T00:00:00Z")
+    world.cli("Huge", more=turns(2, 500))
+    world.cli("Last", at="2026-01-01T00:00:00Z")
+    titles, read = [], SessionReader.read
+    async with running() as app:
+        await app.sees("─ First ─")
+        monkeypatch.setattr("copilot_hangar.tui.panes.preview.pane._REST_SECONDS", 60)
+        monkeypatch.setattr(
+            SessionReader, "read", lambda *args: titles.append(args[1].title) or read(*args)
+        )
+        await app.press("j", "j")
+        await app.sees("─ Last ─")
+        assert titles == ["Last"]
+        monkeypatch.setattr("copilot_hangar.tui.panes.preview.pane._REST_SECONDS", 0.1)
+        await app.press("k")
+        await app.sees("turn 1 of 500")

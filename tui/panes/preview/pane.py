@@ -29,6 +29,7 @@ from .request import Documents, PreviewRequest, Reading, SessionRequest, Tab
 Result = TypeVar("Result")
 
 _PATIENCE_SECONDS = 0.25
+_REST_SECONDS = 0.2
 _POLL_SECONDS = 0.02
 _PAUSE_BEFORE_COUNTING_SECONDS = 0.1
 
@@ -282,6 +283,8 @@ class PreviewPane(DocumentView):
     async def _load(self, request: PreviewRequest) -> None:
         async with self._changing:
             is_same = request.identity == self.subject.identity
+            if self._documents.is_slow_to_open(request) and not await self._cursor_rests(request):
+                return
             is_new_search = request.highlighter != self.subject.highlighter
             if request.seeks and (is_new_search or not is_same):
                 work = self._preparing(
@@ -307,6 +310,14 @@ class PreviewPane(DocumentView):
                 self._adopt(prepared, self.fixed_place)
             else:
                 self._adopt(prepared, Anchor())
+
+    async def _cursor_rests(self, request: PreviewRequest) -> bool:
+        """False if the cursor was only passing. A long read would slow the keys that follow."""
+        for _ in range(round(_REST_SECONDS / _POLL_SECONDS)):
+            await asyncio.sleep(_POLL_SECONDS)
+            if self._wanted.identity != request.identity:
+                return False
+        return True
 
     async def _is_still_wanted(
         self, request: PreviewRequest, work: asyncio.Future[_Prepared], is_same: bool

@@ -21,6 +21,8 @@ from .plan import PlanDocument
 
 Tab = Literal["conversation", "changes", "plan"]
 
+_MANY_TURNS = 500
+
 
 class SessionRequest(Struct, frozen=True):
     session: Session
@@ -101,6 +103,14 @@ class Documents:
         return ConversationDocument(
             content.session, conversation, content.reasons, folds
         ), conversation
+
+    def is_slow_to_open(self, request: PreviewRequest) -> bool:
+        content = request.content
+        return (
+            isinstance(content, SessionRequest)
+            and content.session.turns >= _MANY_TURNS
+            and not self._recent.has(content.session)
+        )
 
     def at_match(self, reading: Reading, match: Position | None) -> Reading:
         """The reading with a match as its current one, and with nothing folded over that."""
