@@ -37,6 +37,14 @@ async def test_titles_come_before_the_other_columns(world, many, size):
             assert "Billing" in row
 
 
+async def test_a_long_title_is_not_cut_to_make_room_for_the_branch(world):
+    world.cli(f"{TITLE}, and retry it hourly", branch="dana/invoice-export-queue")
+    async with running((200, 50)) as app:
+        assert "retry it hourly" in app.row("Move the").text
+        await app.press(">")
+        await app.until(lambda: "dana/invoice" in app.row("Move the").text)
+
+
 async def test_hidden_panes_are_remembered_and_appear_while_they_have_the_focus(many):
     async with running((80, 24)) as app:
         await app.sees("turn 1 of 1")

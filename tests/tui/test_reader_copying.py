@@ -63,3 +63,11 @@ async def test_a_selection_is_copied_from_the_preview_too(clipboard):
         await app.press("ctrl+c")
         await app.until(lambda: clipboard)
         assert clipboard == ["is __init__ slow?\n    inde"]
+
+
+async def test_a_selection_leaves_out_the_rule_beside_a_heading(clipboard):
+    async with reading() as app:
+        await drag(app, spot(app, "#1"), spot(app, "is __init__"))
+        await app.press("y")
+        await app.until(lambda: clipboard)
+        assert clipboard[0].strip() == "#1\nWhy"

@@ -12,7 +12,8 @@ from textual.app import App
 from copilot_hangar.core.views.conversation import Position
 from copilot_hangar.core.views.paragraphs import paragraphs_of
 from copilot_hangar.tui.panes.preview.blocks import template
-from copilot_hangar.tui.panes.preview.lines import as_written, wrap_code, wrap_prose
+from copilot_hangar.tui.panes.preview.code import output_blocks
+from copilot_hangar.tui.panes.preview.lines import as_written, width_of, wrap_code, wrap_prose
 from copilot_hangar.tui.panes.preview.markdown import markdown_blocks
 from copilot_hangar.tui.themes import palette_of
 
@@ -98,3 +99,10 @@ def test_wrapping_can_be_undone():
         ):
             assert as_written([(line, line.text) for line in lines]) == text
             assert all(cell_len(line.text.rstrip()) <= width for line in lines)
+
+
+def test_no_character_of_a_very_long_line_is_pushed_off_the_screen():
+    blocks = list(output_blocks("x" * 5000, True, template(Position())))
+    lines = [line for block in blocks for line in block.render(40, palette_of(App()))]
+    assert sum(len(line.text) for line in lines) == 5000
+    assert max(width_of([*line.margin, *line.segments]) for line in lines) <= 40

@@ -60,6 +60,12 @@ async def test_the_terminals_own_colours_are_the_only_ones_used(world, colours, 
             await app.press(key)
 
 
+async def test_the_cursor_of_a_box_shows_in_the_terminals_own_colours():
+    async with running(terminal=Terminal("16")) as app:
+        style = app.main.top_bar.box.get_component_rich_style("input--cursor")
+        assert (style.reverse, style.color.is_default, style.bgcolor.is_default) == (True,) * 3
+
+
 async def test_no_color_paints_nothing_and_still_shows_the_cursor(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with running(terminal=Terminal(colours_on_offer())) as app:

@@ -22,6 +22,7 @@ _ROWS_MEASURED = 100
 _SOURCES_MEASURED = 1000
 _TITLE_ROOM = 48
 """Titles that need more than this give up the rest to other columns."""
+_TITLE_ROOM_BEFORE_BRANCH = 72
 _PROMPT_ROOM = 90
 _NARROWEST_COLUMN = 10
 _WIDEST_COLUMN = 22
@@ -53,7 +54,8 @@ def column_widths(
     """Measured on the view's newest sessions, so that no column shifts while the user types."""
     listed = library.listed(in_view or BuiltinView.ALL) or library.sessions
     sample = listed[:_ROWS_MEASURED]
-    title_room = min(_TITLE_ROOM, _usual_width(each.display_title for each in sample))
+    title_wanted = _usual_width(each.display_title for each in sample)
+    title_room = min(_TITLE_ROOM, title_wanted)
     if shows_prompts:
         title_room = _PROMPT_ROOM
     spare = width - _SIGN_WIDTH - AGE_WIDTH - title_room
@@ -70,6 +72,8 @@ def column_widths(
     folder = take(_usual_width(map(folder_name, sample)))
     source = take(max(map(len, tags)) if len(tags) > 1 else 0)
     workspace = take(_usual_width(workspace_names(each, in_view) for each in sample))
+    more_title = max(0, min(_TITLE_ROOM_BEFORE_BRANCH, title_wanted) - title_room)
+    title_room, spare = title_room + more_title, spare - more_title
     branch = take(_usual_width(each.branch or "" for each in sample))
     return ColumnWidths(title_room + spare, workspace, folder, branch, source)
 

@@ -84,5 +84,5 @@ class TopBar(Horizontal):
         self._progress.display = done < total
         if done < total:
             filled = _BAR_WIDTH * done // total
-            bar = ("━" * filled, "$primary"), ("━" * (_BAR_WIDTH - filled), "$panel")
+            bar = ("━" * filled, "$primary"), ("─" * (_BAR_WIDTH - filled), "$panel")
             self._progress.update(Content.assemble(f"{verb} ", *bar, f" {done / total:4.0%}"))

@@ -224,7 +224,7 @@ def _draw_turn_heading(turn: Turn, day: str | None, width: int, palette: Palette
         segments.append(Segment(f"  {day}", palette.accent))
     rule = "─" * (width - sum(len(each.text) for each in segments) - 1)
     style = palette.accent if day else palette.faint + Style(dim=True)
-    return [Line([*segments, Segment(f" {rule}", style)])]
+    return [Line(segments, ending=[Segment(f" {rule}", style)])]
 
 
 def _draw_group(parts: Sequence[Part], is_open: bool, width: int, palette: Palette) -> list[Line]:

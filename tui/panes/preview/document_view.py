@@ -230,7 +230,7 @@ class DocumentView(LineView):
         if has_cursor and line.line < 0:  # A gap has the bar only between two parts of the item.
             has_cursor = y > 0 and self._drawn.block(self._on_screen[y - 1]).item == block.item
         edge = Segment("▌", palette.accent) if has_cursor else Segment(" ")
-        strip = on_background([edge, *line.margin, *text], width, palette.page)
+        strip = on_background([edge, *line.margin, *text, *line.ending], width, palette.page)
         return strip.apply_offsets(0, number)
 
     def _anchor_to_screen(self, layout: Layout, is_downwards: bool) -> None:

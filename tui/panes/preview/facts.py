@@ -16,7 +16,8 @@ from ...themes import Palette
 
 def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> Text:
     def line(*facts: tuple[str | None, Style]) -> Text:
-        return Text(" · ", palette.faint).join(Text(text, style) for text, style in facts if text)
+        dot = Text.assemble((" · ", palette.faint))
+        return dot.join(Text(text, style) for text, style in facts if text)
 
     turns = counted(session.turns, "turn") if session.turns else None
     lines = [
@@ -38,7 +39,7 @@ def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> 
             Text.assemble((name, palette.secondary), (f" ({why})", palette.faint))
             for name, why in reasons.items()
         )
-        lines.append(Text("In ", palette.faint) + Text(", ", palette.faint).join(places))
+        lines.append(Text.assemble(("In ", palette.faint), Text(", ").join(places)))
     if session.note:
         lines.append(Text.assemble(("Note ", palette.faint), (session.note, palette.accent)))
     if session.checkpoint:

@@ -27,6 +27,8 @@ class Line:
     """A background that reaches to the right edge."""
     written: str = ""
     """The whole line of the text, if it is code with tabs, which are drawn as spaces."""
+    ending: Sequence[Segment] = ()
+    """What is drawn after the text and never copied: a rule."""
 
     @property
     def text(self) -> str:
@@ -57,7 +59,8 @@ def wrap_code(
     segments, text = _without_tabs(segments), written.expandtabs(TAB_SIZE)
     indent = min(len(text) - len(text.lstrip(" ")), width // 2)
     hanging = Segment(" " * indent + _CONTINUATION, mark)
-    breaks = _breaks(text, width, width - len(hanging.text), shortest=width // 3)
+    narrower = width - len(hanging.text)
+    breaks = _breaks(text, narrower if column else width, narrower, shortest=width // 3)
     return [
         Line(
             _between(segments, start, end),
