@@ -17,11 +17,12 @@ from ..core.errors import Problem
 from ..core.hangar import Hangar
 from ..core.library.last_view import LastView
 from ..core.library.library import Library
-from ..core.library.ordering import in_order
+from ..core.library.ordering import in_order, pinned_first
 from ..core.model.builtin_views import BuiltinView
 from ..core.search.matches import Matches
 from ..core.text.cleaning import one_line, sanitise
 from ..core.views.periods import period_headings
+from ..core.workspaces.snapshot import SavedView
 from . import keys
 from .background.latest_job import Failed
 from .keymap import Keymap
@@ -145,6 +146,8 @@ def _first_state(hangar: Hangar, last: LastView) -> AppState:
     is_partial = (last.view, last.order) == (LastView().view, "recent")
     try:
         library = hangar.newest_only(_FIRST_ROWS) if is_partial else hangar.library()
+        if isinstance(last.view_in(library), SavedView):
+            library = hangar.search.with_saved_views(library)
     except Exception:  # The loader meets the same failure, when there is a screen to show it on.
         library, is_partial = Library(), True
     state = AppState(
@@ -156,7 +159,7 @@ def _first_state(hangar: Hangar, last: LastView) -> AppState:
         shows_sidebar=last.shows_sidebar,
         shows_preview=last.shows_preview,
     )
-    sessions = in_order(library.listed(state.view), state.order)
+    sessions = pinned_first(in_order(library.listed(state.view), state.order))
     dividers = period_headings(sessions, state.order)
     state.listing = Listing(state.list_request, Matches(sessions), len(sessions), dividers=dividers)
     return state

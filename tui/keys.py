@@ -78,6 +78,27 @@ SESSION = Need(lambda state: state.session, _NO_SESSION)
 READABLE = Need(lambda state: state.is_zoomed or state.session, _NO_SESSION)
 SESSIONS = Need(lambda state: state.marked or state.session, _NO_SESSION)
 WORKSPACE = Need(lambda state: state.workspace, _NO_WORKSPACE)
+OWN_VIEW = Need(lambda state: state.workspace or state.saved_view, _NO_WORKSPACE)
+MERGEABLE = Need(
+    lambda state: state.workspace and len(state.library.workspaces) > 1,
+    "Choose a workspace first, and have another to merge it into.",
+)
+ARCHIVABLE = Need(
+    lambda state: state.workspace if state.mode == "workspaces" else SESSIONS.is_met(state),
+    "Choose a session, or a workspace in the left pane.",
+)
+ARCHIVED_WORKSPACES = Need(
+    lambda state: any(each.archived for each in state.library.workspaces),
+    "No workspace is archived.",
+)
+QUERY = Need(
+    lambda state: state.search_text.strip() and not state.listing.error, "Type a search first."
+)
+PERIOD = Need(lambda state: state.period, "Choose a period for the overview first.")
+DAMAGE = Need(
+    lambda state: state.library.workspaces_error,
+    "Your workspaces are sound. To go back all the same, run `hangar backup restore`.",
+)
 MEMBERS = Need(
     lambda state: state.workspace and SESSIONS.is_met(state),
     "Choose a workspace in the left pane, and a session in it.",
@@ -185,6 +206,13 @@ GROUPS = {
     ),
     "Export": (
         Action("export", "e", "Export", need=EXPORTABLE, hint=Hint("export", PANES, 6)),
+        Action("period", "w", "Show what was done in a period", PANES,
+               hint=Hint("period", SIDEBAR, 3)),
+        Action("copy_report", "W", "Copy the report on that period", PANES, PERIOD,
+               Hint("copy report", SIDEBAR, 0)),
+        Action("back_up", "", "Back up the workspaces", PANES),
+        Action("restore_backup", "B", "Restore the latest backup", (*PANES, "welcome"), DAMAGE,
+               Hint("restore the latest backup", (*PANES, "welcome"), 0)),
         Action("handoff", "H", "Copy a hand-off brief", need=SESSION),
         Action("copy_markdown", "M", "Copy as Markdown", need=SESSION),
     ),
@@ -193,17 +221,30 @@ GROUPS = {
         Action("unassign", "x", "Take out of this workspace", PANES, MEMBERS,
                Hint("take out", LIST, 2), is_risky=True),
         Action("mark", "space", "Mark several", PANES, SESSION, Hint("mark", LIST, 5)),
+        Action("mark_range", "m", "Mark from the last mark to here", PANES, SESSION,
+               Hint("mark to here", LIST, 3, lambda state: state.marked)),
+        Action("mark_all", "+,ctrl+a", "Mark all", PANES, SESSION,
+               Hint("mark all", LIST, 3, lambda state: state.marked or state.search_text)),
+        Action("mark_none", "-", "Mark none", PANES),
+        Action("pin", "*", "Pin to the top, or unpin", PANES, SESSIONS),
+        Action("archive", "A", "Archive, or bring back", PANES, ARCHIVABLE, is_risky=True,
+               hint=Hint("unarchive", PANES, 2, lambda state: state.view is BuiltinView.ARCHIVED
+                         or (state.mode in SIDEBAR and state.current_workspace().archived))),
+        Action("archived_workspaces", "", "Open an archived workspace", PANES, ARCHIVED_WORKSPACES),
+        Action("save_view", "ctrl+s", "Save this search as a view", (*PANES, "search"), QUERY,
+               Hint("save", (*LIST, "search"), 6)),
         Action("title", "T", "Give it your own title", need=SESSION),
         Action("note", "N", "Write a note on it", PANES, SESSION),
         Action("new_workspace", "n", "New workspace", PANES, hint=Hint("new", SIDEBAR, 1)),
         Action("suggest", "S", "Suggest workspaces", PANES,
                hint=Hint("suggest", SIDEBAR, 1, lambda state: not state.workspace)),
-        Action("rename_workspace", "r", "Rename this workspace", PANES, WORKSPACE,
+        Action("rename_workspace", "r", "Rename this workspace or view", PANES, OWN_VIEW,
                Hint("rename", SIDEBAR, 1)),
-        Action("delete_workspace", "d", "Delete this workspace", PANES, WORKSPACE,
+        Action("delete_workspace", "d", "Delete this workspace or view", PANES, OWN_VIEW,
                Hint("delete", SIDEBAR, 1)),
-        Action("rules", "R", "Edit this workspace's rules", PANES, WORKSPACE,
-               Hint("rules", SIDEBAR, 2)),
+        Action("merge_workspace", "", "Merge this workspace into another", PANES, MERGEABLE),
+        Action("rules", "R", "Edit this workspace's rules, or view's query", PANES, OWN_VIEW,
+               Hint(lambda state: "rules" if state.workspace else "query", SIDEBAR, 2)),
         Action("keep", "K", "Keep copies, or stop", PANES, WORKSPACE, Hint("keep", SIDEBAR, 5),
                is_risky=True),
         Action("private", "P", "Make private, or open", PANES, WORKSPACE,

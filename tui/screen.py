@@ -18,17 +18,21 @@ from ..core.hangar import Hangar
 from ..core.search.earlier_queries import EarlierQueries
 from . import keys
 from .actions.application import ApplicationActions
+from .actions.backups import BackupActions
 from .actions.browsing import BrowsingActions
 from .actions.changes import Changes
 from .actions.copy import Clipboard, CopyActions
 from .actions.export import ExportActions
+from .actions.marks import MarkActions
 from .actions.reader import ReaderActions
 from .actions.reading import ReadingActions
+from .actions.reports import ReportActions
 from .actions.resume import ResumeActions
 from .actions.runner import ActionRunner
 from .actions.searching import SearchActions
 from .actions.sessions import SessionActions
 from .actions.tasks import TaskQueue
+from .actions.views import ViewActions
 from .actions.workspaces import WorkspaceActions
 from .background.garbage import collect_little_and_often
 from .background.latest_job import LatestJob, start
@@ -84,10 +88,14 @@ class MainScreen(Screen[None]):
             "sessions": self.sessions,
             "preview": self.preview,
         }
-        self._previewer = Previewer(state, self.preview, hangar.follower().read, hangar.overview)
+        self._previewer = Previewer(
+            state, self.preview, hangar.follower().read, hangar.overview, lambda: hangar.reporter
+        )
         self.search = ListSearch(self, state, hangar.search, notices, self.show_state)
         self._loader = Loader(hangar.watcher(), hangar.library, self.post_message)
         self._reloading, self._exporting = LatestJob(self), LatestJob(self)
+        self._loaded = state.library
+        """The state's library, before its saved views were filled."""
         self._has_refresh_ended = False
         self._has_index_changed = False
         self._build_actions(app, theme)
@@ -95,7 +103,8 @@ class MainScreen(Screen[None]):
     def _build_actions(self, app: App[bool], theme: ThemeSetting) -> None:
         hangar, state, notices = self._hangar, self.state, self._notices
         new_queue = partial(TaskQueue, self, notices, self.show_state)
-        changes = Changes(state, hangar.workspaces, new_queue(), notices, self.reload)
+        change_queue = new_queue()
+        changes = Changes(state, hangar.workspaces, change_queue, notices, self.reload)
         clipboard = Clipboard(app.copy_to_clipboard, notices)
         self._exports = ExportActions(
             state,
@@ -110,13 +119,26 @@ class MainScreen(Screen[None]):
         owners = [
             ApplicationActions(state, self._keymap, theme, app, self.action_run),
             SearchActions(state, notices, self.search, self.sessions, earlier_queries),
-            BrowsingActions(state, notices, self.sessions, self.preview.back_out),
+            BrowsingActions(state, notices, self.preview.back_out),
+            MarkActions(state, self.sessions),
             ReadingActions(state, self.preview),
             ReaderActions(self.preview, new_queue(), notices, clipboard, app),
             CopyActions(state, new_queue(), clipboard, hangar.resumer, hangar.read),
             ResumeActions(state, new_queue(), notices, clipboard, hangar.resumer, app),
             SessionActions(state, changes),
-            WorkspaceActions(state, changes, notices, hangar.upkeep, hangar.home.path),
+            WorkspaceActions(
+                state, changes, change_queue, notices, hangar.upkeep, hangar.home.path
+            ),
+            ViewActions(state, changes, change_queue),
+            ReportActions(state, new_queue(), clipboard, lambda: hangar.reporter),
+            BackupActions(
+                state,
+                change_queue,
+                notices,
+                lambda: hangar.backups,
+                hangar.home.expand,
+                self.reload,
+            ),
             changes,
             self._exports,
         ]
@@ -229,7 +251,7 @@ class MainScreen(Screen[None]):
             state.previews_overview = state.focus == "workspaces"
 
     async def _reload(self) -> None:
-        state, library = self.state, self.state.library
+        state, library = self.state, self._loaded
         is_first_refresh = self._has_refresh_ended and not state.has_refreshed
         # The index commits after the catalog, so the same library may now have more matches.
         has_index_changed, self._has_index_changed = self._has_index_changed, False
@@ -239,13 +261,16 @@ class MainScreen(Screen[None]):
             self._notices.warn_once([error])
         except Exception as error:
             self._notices.report(error, once=True)
-        is_new = library is not state.library or state.is_library_partial
+        is_new = library is not self._loaded or state.is_library_partial
         if not (is_new or is_first_refresh or has_index_changed):
             return
         if library.workspaces_error:
             self._notices.warn_once([library.workspaces_error])
         if is_first_refresh:
             state.has_refreshed = True
+        self._loaded = library
+        if library.snapshot.saved_views:
+            library = await asyncio.to_thread(self._hangar.search.with_saved_views, library)
         state.set_library(library)
         self.workspaces.show_state()
         self.search.search_again()

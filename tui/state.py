@@ -11,9 +11,10 @@ from ..core.library.library import Library, View
 from ..core.library.ordering import Order
 from ..core.model.builtin_views import BuiltinView
 from ..core.model.session import Session
+from ..core.search.dates import Period
 from ..core.search.matches import MatchCounts, Matches
 from ..core.workspaces.changes import Change
-from ..core.workspaces.snapshot import Workspace
+from ..core.workspaces.snapshot import SavedView, Workspace
 
 Focus = Literal["search", "workspaces", "sessions", "preview"]
 Mode = Literal["welcome", "search", "workspaces", "sessions", "preview", "zoomed"]
@@ -91,6 +92,8 @@ class AppState:
     reader: ReaderStatus = field(default_factory=ReaderStatus)
     previews_overview: bool = False
     """Whether the preview is about the view, rather than the session under the cursor."""
+    period: Period | None = None
+    """What the overview is limited to."""
     shows_details: bool = False
     shows_secrets: bool = False
     shows_first_prompts: bool = False
@@ -123,6 +126,10 @@ class AppState:
     def workspace(self) -> Workspace | None:
         """The workspace in view, if the view is one."""
         return self.view if isinstance(self.view, Workspace) else None
+
+    @property
+    def saved_view(self) -> SavedView | None:
+        return self.view if isinstance(self.view, SavedView) else None
 
     @property
     def can_back_out(self) -> bool:
@@ -173,7 +180,6 @@ class AppState:
     def set_library(self, library: Library) -> None:
         """Stay in the same view, under its new name if it has one, or go to All if it is gone."""
         self.library, self.is_library_partial = library, False
-        views: list[View] = [*library.builtin_views, *library.workspaces]
-        same = (view for view in views if view_id(view) == view_id(self.view))
+        same = (view for view in library.views if view_id(view) == view_id(self.view))
         self.open_view(next(same, BuiltinView.ALL))
         self.marked = frozenset(each for each in self.marked if each in library.by_id)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from ..model.builtin_views import BuiltinView
 from ..system.files import make_private_folder, write_atomically
 from ..system.locations import Locations
+from ..workspaces.snapshot import SavedView
 from .library import Library, View
 from .ordering import Order
 
@@ -35,10 +36,11 @@ class LastView(Struct, frozen=True):
             write_atomically(locations.last_view_file, msgspec.json.encode(self))
 
     def view_in(self, library: Library) -> View:
-        views: list[View] = [*library.builtin_views, *library.workspaces]
-        return next((each for each in views if view_id(each) == self.view), BuiltinView.ALL)
+        return next((each for each in library.views if view_id(each) == self.view), BuiltinView.ALL)
 
 
 def view_id(view: View) -> str | int:
     """What names a view, and stays the same when a workspace is renamed."""
+    if isinstance(view, SavedView):
+        return f"saved {view.name}"
     return view.name if isinstance(view, BuiltinView) else view.id

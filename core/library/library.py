@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -26,6 +27,7 @@ from ..text.words import words
 from ..workspaces.rules import Rule, rule_book
 from ..workspaces.snapshot import (
     Assignment,
+    SavedView,
     Workspace,
     WorkspaceSnapshot,
     name_key,
@@ -36,7 +38,7 @@ from .ordering import by_urgency
 from .restorations import may_be_lost, relate_twins
 from .states import session_state
 
-View = BuiltinView | Workspace
+View = BuiltinView | Workspace | SavedView
 
 _SHOWN_IF_FILLED = (BuiltinView.ACTIVE, BuiltinView.LOST, BuiltinView.ARCHIVED, BuiltinView.HERE)
 _SECONDS_TO_START = 600
@@ -71,6 +73,7 @@ class Library:
         self._machine = machine = machine or MachineState()
         self._rule_book = rule_book(snapshot.rules, machine.home, snapshot.former_homes)
         self.workspaces = snapshot.workspaces
+        self._in_saved_views: Mapping[SavedView, list[Session]] = {}
         self._names = {workspace.id: workspace.name for workspace in self.workspaces}
         self._places = {workspace.id: place for place, workspace in enumerate(self.workspaces)}
         self._assigned: dict[str, list[Assignment]] = {}
@@ -117,12 +120,31 @@ class Library:
         """The workspaces that are not archived."""
         return [workspace for workspace in self.workspaces if not workspace.archived]
 
+    @property
+    def views(self) -> list[View]:
+        """Every view that can be opened."""
+        return [*self.builtin_views, *self.snapshot.saved_views, *self.workspaces]
+
+    @property
+    def here(self) -> str | None:
+        return self._machine.here
+
+    def with_saved_views(self, found: Mapping[SavedView, list[Session]]) -> Library:
+        """This library with the sessions of its saved views, which only a search can find."""
+        filled = copy.copy(self)
+        filled._in_saved_views = found
+        return filled
+
     def members(self, view: View) -> list[Session]:
         """All of a view's sessions, newest first. Privacy and keeping go by these."""
+        if isinstance(view, SavedView):
+            return self._in_saved_views.get(view, [])
         return self._views.get(_key_of(view), [])
 
     def listed(self, view: View) -> list[Session]:
         """The members that a view shows, which leaves out the archived ones."""
+        if isinstance(view, SavedView):
+            return self.members(view)
         return self._listed_views.get(_key_of(view), [])
 
     def archived_from(self, view: View) -> list[Session]:
@@ -349,7 +371,7 @@ def _with_presence(session: Session, presence: Presence) -> Session:
     )
 
 
-def _key_of(view: View) -> BuiltinView | str:
+def _key_of(view: BuiltinView | Workspace) -> BuiltinView | str:
     return view if isinstance(view, BuiltinView) else view.name
 
 

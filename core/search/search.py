@@ -81,18 +81,22 @@ class Search:
                 )
         return self._title_matches
 
+    def exact_matches(self) -> Matches:
+        """The sessions that have all the words."""
+        if not self._required.terms:
+            return self.title_matches()
+        content = self._finder.by_content(
+            self._library, self._among, self._required, self._sentence
+        )
+        # The title matches know nothing of a sentence's hints, or of what was quoted.
+        content_leads = self._sentence or self._is_quotation
+        return joined(self.title_matches(), content, content_first=bool(content_leads))
+
     def all_matches(self) -> Matches:
         """The sessions that have all the words and, where those are not enough, the closest."""
+        exact = self.exact_matches()
         if not self.query.terms:
-            return self.title_matches()
-        exact = Matches()
-        if self._required.terms:
-            content = self._finder.by_content(
-                self._library, self._among, self._required, self._sentence
-            )
-            # The title matches know nothing of a sentence's hints, or of what was quoted.
-            content_leads = self._sentence or self._is_quotation
-            exact = joined(self.title_matches(), content, content_first=bool(content_leads))
+            return exact
         is_one_word = len(self.query.wording.split()) == 1 and exact.sessions
         if self._sentence or (len(exact.sessions) < _FEW_MATCHES and not is_one_word):
             return self._with_closest(exact)
@@ -115,7 +119,8 @@ class Search:
             each: in_workspaces[each.name] for each in self._library.workspaces
         }
         identities = set(map(id, found))
-        for view in self._library.builtin_views:
+        others: list[View] = [*self._library.builtin_views, *self._library.snapshot.saved_views]
+        for view in others:
             offered = offered_by(self._library, view, self.query)
             counts[view] = len(identities.intersection(map(id, offered)))
         return counts

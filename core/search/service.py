@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
+from ..errors import HangarError
 from ..index.folder import TextIndexError
 from ..library.library import Library, View
 from ..library.loader import LibraryLoader
@@ -15,6 +17,7 @@ from ..model.builtin_views import BuiltinView
 from ..model.passage import PassageKind
 from ..model.session import Session
 from ..text.highlight import Highlighter
+from ..workspaces.snapshot import SavedView
 from .finder import Finder
 from .matches import joined
 from .query import Query
@@ -49,7 +52,23 @@ class SearchService:
 
     def begin(self, library: Library, view: View, text: str, order: Order = "recent") -> Search:
         """The search that the app's box stands for. Words rank it; without any, the order does."""
+        if isinstance(view, SavedView) and not library.members(view):
+            self._in_saved_view(library, view)  # If its query has gone wrong, this says how.
         return Search(self._finder, library, view, text, order)
+
+    def with_saved_views(self, library: Library) -> Library:
+        """The library, with the sessions that each of its saved views finds now."""
+        found: dict[SavedView, list[Session]] = {}
+        for view in library.snapshot.saved_views:
+            with suppress(HangarError):  # Opening the view says why it is empty.
+                found[view] = self._in_saved_view(library, view)
+        return library.with_saved_views(found) if found else library
+
+    def _in_saved_view(self, library: Library, view: SavedView) -> list[Session]:
+        matches = Search(
+            self._finder, library, BuiltinView.ALL, view.query, "recent"
+        ).exact_matches()
+        return sorted(matches.sessions, key=lambda session: -session.updated_at)
 
     def select(
         self,

@@ -17,11 +17,12 @@ _YEARS_NAMED = 5
 def period_headings(
     sessions: Sequence[Session], order: Order, today: date | None = None
 ) -> dict[int, str]:
-    """Each period's name, by the index of its first session. Empty unless the order is by time."""
+    """Each period's name, by the index of its first session. Pinned sessions come before them."""
+    first = next((place for place, each in enumerate(sessions) if not each.pinned), len(sessions))
+    headings = {0: "Pinned"} if first else {}
     time_of = _TIME_OF.get(order)
     if time_of is None:
-        return {}
-    headings, first = {}, 0
+        return headings | ({first: "Others"} if 0 < first < len(sessions) else {})
     for name, first_day in _periods(today or date.today()):
         begins = datetime.combine(first_day, time()).timestamp()
         end = bisect_right(sessions, -begins, first, key=lambda session: -time_of(session))

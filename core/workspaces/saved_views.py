@@ -14,15 +14,15 @@ _WORKSPACE_FILTER = re.compile(r'(?<!\S)(-?(?:in|workspace):)("[^"]*"|\S+)')
 
 
 def save_view(editor: Editor, name: str, query: str) -> str:
-    """Save a view, in place of any of that name. Returns the name as stored."""
+    """Returns the name as stored."""
     name, query = tidy_name(name), one_line(sanitise(query))
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise HangarError(f"A view needs a name, of at most {MAX_NAME_LENGTH} characters.")
     if not query:
         raise HangarError("A view needs a query.")
     refuse_reserved_name(name)
-    editor.remove("saved_views", name_key=name_key(name))
-    editor.add("saved_views", name_key=name_key(name), name=name, query=query)
+    if not editor.add("saved_views", name_key=name_key(name), name=name, query=query):
+        raise HangarError(f'A view named "{name}" already exists.')
     return name
 
 

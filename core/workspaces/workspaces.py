@@ -219,11 +219,14 @@ class Workspaces:
         with self._editing() as editor:
             return _done(editor, f'Saved view "{save_view(editor, name, query)}".')
 
+    def change_view(self, name: str, query: str) -> Change:
+        with self._editing() as editor:
+            name = save_view(editor, _remove_view(editor, name)["name"], query)
+            return _done(editor, f'Changed the query of "{name}".')
+
     def rename_view(self, name: str, new_name: str) -> Change:
         with self._editing() as editor:
             view = _remove_view(editor, name)
-            for taken in editor.rows("saved_views", name_key=name_key(new_name)):
-                raise HangarError(f'A view named "{taken["name"]}" already exists.')
             new_name = save_view(editor, new_name, view["query"])
             return _done(editor, f'Renamed "{view["name"]}" to "{new_name}".')
 

@@ -85,7 +85,7 @@ def test_an_archived_session_leaves_lists_and_counts_and_a_search_says_so(world,
     workspace = hangar.library().workspace("W")
     search = hangar.search.begin(hangar.library(), workspace, "invoice")
     matches = search.all_matches()
-    assert (search.archived(matches), search.counts(matches)[workspace]) == (1, 1)
+    assert (search.archived(matches), search.counts(matches).by_view[workspace]) == (1, 1)
     world.run("unarchive", ids[0])
     assert world.ids() == ids
 

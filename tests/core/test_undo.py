@@ -37,7 +37,7 @@ def test_each_kind_of_change_is_undone_in_turn(world):
         lambda: workspaces.set_archived([session], True),
         lambda: workspaces.set_workspace_archived("A", True),
         lambda: workspaces.save_view("Mine", "in:A jwt"),
-        lambda: workspaces.save_view("mine", "in:A in:C"),
+        lambda: workspaces.change_view("mine", "in:A in:C"),
         lambda: workspaces.rename_view("mine", "Ours"),
         lambda: workspaces.merge("A", "b", hangar.library().by_id),
         lambda: workspaces.delete_view("Ours"),

@@ -1,4 +1,4 @@
-"""Finding one's way: the views, the order, the marks and the focus."""
+"""Finding one's way: the views, the order and the focus."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from ...core.library.ordering import ORDERS
 from ...core.model.builtin_views import BuiltinView
 from ..notices import Notices
-from ..panes.sessions import SessionPane
 from ..state import AppState, Focus
 
 
@@ -16,22 +15,16 @@ class BrowsingActions:
         self,
         state: AppState,
         notices: Notices,
-        sessions: SessionPane,
         back_out_in_reader: Callable[[], Awaitable[bool]],
     ) -> None:
         self._back_out_in_reader = back_out_in_reader
         self._state, self._notices = state, notices
-        self._sessions = sessions
 
     def action_sort(self) -> None:
         self._state.order = ORDERS[(ORDERS.index(self._state.order) + 1) % len(ORDERS)]
 
     def action_here(self) -> None:
         self._state.open_view(BuiltinView.HERE)
-
-    def action_mark(self) -> None:
-        self._state.marked ^= {self._state.current_session().id}
-        self._sessions.action_down()
 
     def action_first_prompts(self) -> None:
         self._state.shows_first_prompts = not self._state.shows_first_prompts

@@ -17,6 +17,7 @@ from ..state import AppState
 from .tasks import TaskQueue
 
 Edit = Callable[[Workspaces], Change]
+Then = Callable[[], None] | None
 Answer = TypeVar("Answer")
 
 
@@ -34,21 +35,23 @@ class Changes:
         self._state, self._workspaces = state, workspaces
         self._tasks, self._notices, self._reload = tasks, notices, reload
 
-    def make(self, edit: Edit, clears_marks: bool = False) -> None:
+    def make(self, edit: Edit, clears_marks: bool = False, then: Then = None) -> None:
+        """`then` is called once the change is made, and the state has the new library."""
         self._state.unsaved_changes += 1
-        self._tasks.start(partial(self._apply, edit, clears_marks))
+        self._tasks.start(partial(self._apply, edit, clears_marks, then))
 
     async def ask(
         self,
         dialog: Screen[Answer | None],
         edit: Callable[[Workspaces, Answer], Change],
         clears_marks: bool = False,
+        then: Then = None,
     ) -> None:
         """Open a dialog, and make a change with its answer unless the user backs out."""
 
         async def answered(answer: Answer) -> None:
             self._state.unsaved_changes += 1
-            await self._apply(lambda workspaces: edit(workspaces, answer), clears_marks)
+            await self._apply(lambda workspaces: edit(workspaces, answer), clears_marks, then)
 
         await self._tasks.ask(dialog, answered)
 
@@ -64,7 +67,7 @@ class Changes:
 
         self.make(undo_last)
 
-    async def _apply(self, edit: Edit, clears_marks: bool) -> None:
+    async def _apply(self, edit: Edit, clears_marks: bool, then: Then) -> None:
         state = self._state
         try:
             change = await asyncio.to_thread(edit, self._workspaces)
@@ -78,6 +81,8 @@ class Changes:
         if clears_marks:
             state.marked = frozenset()
         await self._reload()
+        if then:
+            then()
         self._notices.tell(change.summary)
 
     async def _ask_to_drop(self, error: OnlyCopyError, edit: Edit, clears_marks: bool) -> None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...core.config import ExportSettings
+from ...core.config import FORMATS, ExportSettings
 from ...core.errors import HangarError
 from ...core.export.schedule import Schedule
 from ...core.model.builtin_views import BuiltinView
@@ -44,6 +44,8 @@ class ExportActions:
         self._exporter, self._settings = exporter, settings
         self._expand_home, self._post = expand_home, post
         self._schedule = Schedule()
+        self._ticked: frozenset[str] = frozenset()
+        """The options of the last export, with which the next dialog begins."""
 
     async def action_export(self) -> None:
         state = self._state
@@ -63,7 +65,9 @@ class ExportActions:
         await asyncio.sleep(self._schedule.seconds_to_wait(self._settings().interval))
         try:
             with self._schedule.running():
-                await self._export(self._everything, self._expand_home(self._base_folder))
+                await self._export(
+                    self._everything, self._expand_home(self._base_folder), self._settings().formats
+                )
         except HangarError as error:
             self._notices.warn_once([error])
 
@@ -82,13 +86,15 @@ class ExportActions:
         await self._ask_where(name, slug(name), partial(exporter.select, scope))
 
     async def _ask_where(self, what: str, subfolder: str, select: Callable[[], Selection]) -> None:
-        from ..dialogs.ask import Ask
         from ..dialogs.confirm import Confirm
+        from ..dialogs.export import ExportAnswer, ExportDialog
 
         async def export_to(folder: Path) -> None:
-            self._notices.tell(str(await self._export(select, folder)))
+            report = await self._export(select, folder, self._ticked)
+            self._notices.tell(str(report) if report.secrets else f"{report} Redacted 0 secrets.")
 
-        async def answered(typed: str) -> None:
+        async def answered(answer: ExportAnswer) -> None:
+            typed, self._ticked = answer.folder, answer.ticked
             folder = (self._expand_home(typed) if typed.startswith("~") else Path(typed)).absolute()
             if not typed.strip():
                 self._notices.tell("Nothing was exported: give a folder.", "warning")
@@ -100,7 +106,8 @@ class ExportActions:
 
         # A folder of its own, so that a part never replaces the combined files of the whole.
         suggested = f"{self._base_folder}/{subfolder}".rstrip("/")
-        await self._tasks.ask(Ask(f"Export {what} to", suggested, verb="export"), answered)
+        ticked = self._ticked or frozenset(self._settings().formats)
+        await self._tasks.ask(ExportDialog(f"Export {what} to", suggested, ticked), answered)
 
     def _everything(self) -> Selection:
         exporter = self._exporter()
@@ -110,7 +117,9 @@ class ExportActions:
     def _base_folder(self) -> str:
         return self._settings().folder.rstrip("/") or DEFAULT_FOLDER
 
-    async def _export(self, select: Callable[[], Selection], folder: Path) -> ExportReport:
+    async def _export(
+        self, select: Callable[[], Selection], folder: Path, options: Collection[str]
+    ) -> ExportReport:
         from ...core.export.content import ExportTarget
 
         def progress(done: int, total: int) -> None:
@@ -119,7 +128,13 @@ class ExportActions:
             if done % _SESSIONS_BETWEEN_UPDATES == 0:
                 self._post(Progressed(done, total, "Exporting"))
 
-        target = ExportTarget(folder, self._settings().formats)
+        target = ExportTarget(
+            folder,
+            [each for each in FORMATS if each in options],
+            full="full" in options,
+            thinking="no_thinking" not in options,
+            relative_paths="relative_paths" in options,
+        )
         try:
             report = await asyncio.to_thread(
                 lambda: self._exporter().export(select(), target, progress)

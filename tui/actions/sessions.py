@@ -1,10 +1,12 @@
-"""Assigning sessions to workspaces, and giving them the user's own titles and notes."""
+"""Assigning, pinning and archiving sessions, and giving them the user's own titles and notes."""
 
 from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
+from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
 from ...core.text.cleaning import counted
 from ..state import AppState
@@ -32,6 +34,26 @@ class SessionActions:
         name, sessions = self._state.current_workspace().name, self._state.chosen_sessions()
         self._state.marked = frozenset()
         self._changes.make(lambda workspaces: workspaces.unassign(name, sessions))
+
+    def action_pin(self) -> None:
+        sessions = self._state.chosen_sessions()
+        pinned = not all(session.pinned for session in sessions)
+        self._changes.make(lambda each: each.set_pinned(sessions, pinned), clears_marks=True)
+
+    def action_archive(self) -> None:
+        state = self._state
+        if state.mode == "workspaces":
+            name, archived = state.current_workspace().name, not state.current_workspace().archived
+            self._changes.make(
+                lambda each: each.set_workspace_archived(name, archived),
+                then=partial(state.open_view, BuiltinView.ALL) if archived else None,
+            )
+        else:
+            sessions = state.chosen_sessions()
+            archived = not all(session.archived for session in sessions)
+            self._changes.make(
+                lambda each: each.set_archived(sessions, archived), clears_marks=True
+            )
 
     async def action_title(self) -> None:
         from ..dialogs.ask import Ask

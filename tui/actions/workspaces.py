@@ -5,23 +5,33 @@ from __future__ import annotations
 import asyncio
 from pathlib import Path
 
+from ...core.library.library import view_name
 from ...core.library.upkeep import Upkeep
 from ...core.model.builtin_views import BuiltinView
 from ...core.text.cleaning import counted, last_segment
 from ...core.workspaces.changes import Change
 from ...core.workspaces.rules import Rule, matched_by
+from ...core.workspaces.snapshot import name_key
 from ...core.workspaces.workspaces import Workspaces
 from ..notices import Notices
 from ..state import AppState
 from .changes import Changes
+from .tasks import TaskQueue
+from .views import ask_for_query, offer_merge
 
 
 class WorkspaceActions:
     def __init__(
-        self, state: AppState, changes: Changes, notices: Notices, upkeep: Upkeep, home: Path
+        self,
+        state: AppState,
+        changes: Changes,
+        tasks: TaskQueue,
+        notices: Notices,
+        upkeep: Upkeep,
+        home: Path,
     ) -> None:
         self._state, self._changes, self._notices = state, changes, notices
-        self._upkeep, self._home = upkeep, home
+        self._tasks, self._upkeep, self._home = tasks, upkeep, home
 
     async def action_new_workspace(self) -> None:
         from ..dialogs.ask import Ask
@@ -32,15 +42,31 @@ class WorkspaceActions:
     async def action_rename_workspace(self) -> None:
         from ..dialogs.ask import Ask
 
-        old = self._state.current_workspace().name
+        state, old = self._state, view_name(self._state.view)
         dialog = Ask(f"Rename {old}", old)
-        await self._changes.ask(dialog, lambda workspaces, new: workspaces.rename(old, new))
+        if state.saved_view:
+            await self._changes.ask(dialog, lambda each, new: each.rename_view(old, new))
+            return
+
+        async def rename(new: str) -> None:
+            for other in state.library.workspaces:
+                if other.name != old and name_key(other.name) == name_key(new):
+                    return await offer_merge(state, self._changes, old, other.name)
+            return self._changes.make(lambda each: each.rename(old, new))
+
+        await self._tasks.ask(dialog, rename)
 
     async def action_delete_workspace(self) -> None:
         from ..dialogs.confirm import Confirm
 
+        if view := self._state.saved_view:
+            dialog = Confirm(
+                "Delete view", f'Delete "{view.name}", the query {view.query}?', "Delete"
+            )
+            await self._changes.ask(dialog, lambda each, _: each.delete_view(view.name))
+            return
         workspace = self._state.current_workspace()
-        count = counted(len(self._state.library.listed(workspace)), "session")
+        count = counted(len(self._state.library.members(workspace)), "session")
         question = f'Delete "{workspace.name}", which lists {count}? No history is deleted.'
         dialog = Confirm("Delete workspace", question, "Delete")
         await self._changes.ask(dialog, lambda workspaces, _: workspaces.delete(workspace.name))
@@ -63,11 +89,15 @@ class WorkspaceActions:
     async def action_rules(self) -> None:
         from ..dialogs.rules import RulesEditor
 
+        if self._state.saved_view:
+            await ask_for_query(self._changes, self._state.saved_view)
+            return
         library, workspace = self._state.library, self._state.current_workspace()
         before = [Rule(each.kind, each.glob) for each in library.rules(workspace)]
 
         def count(rules: list[Rule]) -> int:
-            return len(matched_by(rules, library.listed(BuiltinView.ALL), self._home))
+            sessions, former_homes = library.listed(BuiltinView.ALL), library.snapshot.former_homes
+            return len(matched_by(rules, sessions, self._home, former_homes))
 
         def save(workspaces: Workspaces, rules: list[Rule]) -> Change:
             added = [rule for rule in rules if rule not in before]

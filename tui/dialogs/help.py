@@ -34,11 +34,14 @@ QUERY_LANGUAGE = {
     "since:3d": "Active since a date: 2026-03-04, yesterday, 12h, 2w",
     "before:2026-03": "Last active before a date",
     "is:live": "Also is:missing, is:kept, is:lost, is:unassigned, is:unreachable",
+    "is:archived": "Archived, which other searches leave out. Also is:pinned",
 }
 _SIGNS = {
     "●": "Open in its agent now",
     "◆": "Kept by Hangar",
     "⊘": "Private",
+    "★": "Pinned",
+    "▤": "An archived workspace",
     "?": "Cannot be read now",
     TOPIC_MARK: "It has no title: this stands in for one",
 }

@@ -15,7 +15,12 @@ from .preview.pane import PreviewPane
 from .preview.request import PreviewRequest, SessionRequest
 
 if TYPE_CHECKING:
+    from ...core.report.reporter import Reporter
     from ...core.views.overview import Overview
+
+
+class _UnwantedError(Exception):
+    """The user has moved on from a report that is still being read."""
 
 
 class Previewer:
@@ -25,7 +30,9 @@ class Previewer:
         pane: PreviewPane,
         read: Read,
         overview: Callable[[Library, View], Overview],
+        reporter: Callable[[], Reporter],
     ) -> None:
+        self._reporter = reporter
         self._state, self._pane, self._read, self._overview = state, pane, read, overview
         self._shown: tuple[object, ...] = ()
         """All that the pane's content depends on, to tell when it must be read again."""
@@ -36,7 +43,7 @@ class Previewer:
         state.reader = self._pane.status
         wanted: tuple[object, ...]
         if state.previews_overview or (state.workspace and not state.library.listed(state.view)):
-            wanted, request = (state.view, state.library), self._overview_request
+            wanted, request = (state.view, state.library, state.period), self._overview_request
         elif not state.listing.is_final:
             return  # Another session may yet come first.
         elif session:
@@ -64,12 +71,27 @@ class Previewer:
         )
 
     def _overview_request(self) -> PreviewRequest:
-        library, view = self._state.library, self._state.view
+        library, view, period = self._state.library, self._state.view, self._state.period
+        shown = self._shown
+
+        def stop_if_unwanted(done: int, total: int) -> None:
+            if self._shown is not shown or not self._pane.is_attached:
+                raise _UnwantedError
 
         def load() -> list[Block]:
             from .preview.overview import overview_blocks
 
-            return overview_blocks(self._overview(library, view))
+            if period is None:
+                return overview_blocks(self._overview(library, view))
+            from ...core.report.overview import report_overview
+
+            try:
+                report = self._reporter().report(library, view, period, stop_if_unwanted)
+            except _UnwantedError:
+                return []
+            return overview_blocks(report_overview(report))
 
         name = view_name(view)
-        return PreviewRequest(f"view {name}", name, "overview", load)
+        return PreviewRequest(
+            f"view {name} {period}", name, "report" if period else "overview", load
+        )

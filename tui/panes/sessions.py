@@ -14,6 +14,7 @@ from ...core.library.library import view_name
 from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
 from ...core.search.matches import MatchCounts
+from ...core.text.cleaning import counted
 from ...core.text.times import age
 from ...core.views.wording import source_number, source_tag
 from ..keymap import Keymap
@@ -108,6 +109,13 @@ class SessionPane(RowList[Session]):
             return ["Reading your history…"]
         if self.listing.request.text.strip():
             return ["Nothing here matches.", f"Press {key('back')} to clear the filter."]
+        if state.saved_view:
+            return [
+                f"Nothing matches {state.saved_view.query}",
+                f"Press {key('rules')} to edit it.",
+            ]
+        if archived := len(state.library.archived_from(state.view)):
+            return [f"Everything here is archived: {counted(archived, 'session')}."]
         if state.workspace:
             return [
                 "Nothing is filed here yet.",
@@ -150,6 +158,8 @@ class SessionPane(RowList[Session]):
             return Segment("✓ ", palette.accent + Style(bold=True))
         if session.live:
             return Segment("● ", palette.good)
+        if session.pinned and session.state == "ok":
+            return Segment("★ ", palette.accent)
         signs = {"kept": ("◆ ", palette.secondary), "unreachable": ("? ", palette.accent)}
         return Segment(*signs.get(session.state, ("  ", palette.faint)))
 

@@ -12,7 +12,7 @@ from textual.strip import Strip
 from ...core.library.library import Library, View, view_name
 from ...core.model.builtin_views import BuiltinView
 from ...core.search.matches import MatchCounts
-from ...core.workspaces.snapshot import Workspace
+from ...core.workspaces.snapshot import SavedView, Workspace
 from ..keymap import Keymap
 from ..state import AppState
 from ..themes import Palette
@@ -37,8 +37,10 @@ class WorkspacePane(RowList[View]):
             self.refresh()
         if (library, view) != self._shown:
             self._shown = (library, view)
-            rows: list[View] = [*library.builtin_views, *library.workspaces]
-            gap = {len(library.builtin_views): ""} if library.workspaces else {}
+            # An archived workspace is listed only while it is open.
+            workspaces = [each for each in library.workspaces if not each.archived or each == view]
+            rows: list[View] = [*library.builtin_views, *library.snapshot.saved_views, *workspaces]
+            gap = {len(rows) - len(workspaces): ""} if workspaces else {}
             self.set_rows(rows, rows.index(view), dividers=gap)
             # As narrow as its names allow, which leaves the room to the sessions' titles.
             longest = max(cell_len(view_name(row) + self._figure(row, None)) for row in rows)
@@ -57,7 +59,11 @@ class WorkspacePane(RowList[View]):
     def draw_row(self, row: View, line: int, width: int, palette: Palette) -> list[Segment]:
         name, figure = view_name(row), self._figure(row, self._counts)
         needs_attention = row is BuiltinView.MISSING and bool(self._state.library.listed(row))
-        style = palette.secondary if isinstance(row, Workspace) else Style()
+        style = (
+            palette.secondary
+            if isinstance(row, Workspace)
+            else Style(italic=isinstance(row, SavedView))
+        )
         if self._counts:
             needs_attention = bool(self._counts.by_view.get(row))
             style = style if needs_attention else palette.faint
@@ -82,4 +88,6 @@ def _signs(workspace: Workspace) -> str:
         signs += "◆"
     if workspace.private:
         signs += "⊘"
+    if workspace.archived:
+        signs += "▤"
     return signs
