@@ -84,6 +84,7 @@ def _fact_lines(session: Session) -> Iterator[str]:
         "Commits": ", ".join(session.commits),
         "PRs": ", ".join(f"#{number}" for number in session.pull_requests),
         "Workspaces": ", ".join(session.workspaces),
+        "Marked": wording.marks_summary(session),
         "Note": session.note,
         "Checkpoint": session.checkpoint,
     }

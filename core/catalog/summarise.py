@@ -77,6 +77,7 @@ def session_of(key: int, copies: Sequence[StoredSession], best: BestCopy) -> Ses
         pull_requests=tuple(map(make_safe, transcript.pull_requests)),
         unread_records=tuple((_line(name) or "", n) for name, n in transcript.unread_records),
         link=transcript.link,
+        agents_marks=transcript.marks if has_log else (),
         origin=_line(transcript.origin),
         first_turn_hash=_first_turn_hash(transcript),
         window=_line(transcript.window),

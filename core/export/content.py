@@ -65,6 +65,7 @@ class ContentReader:
     def shown(self, session: Session) -> Session:
         """A session's facts, without those that are the user's own affair or only passing."""
         session = replace(session, note="", pinned=False, archived=False, activity=None, asks="")
+        session = replace(session, agents_marks=())
         if not self._target.relative_paths:
             return session
         relative = RelativePaths(session, self._homes)

@@ -90,6 +90,8 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
     """Whether `name` is the one that the user gave it in Hangar."""
     topic: str = ""
     """For a session that its agent gave no title: a stand-in that comes from no prompt."""
+    agents_marks: tuple[str, ...] = ()
+    """Which of "pinned" and "archived" it is in its own program. Hangar only shows these."""
     pinned: bool = False
     archived: bool = False
     is_archived_with_workspace: bool = False

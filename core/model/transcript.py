@@ -179,6 +179,8 @@ class Transcript(Struct, frozen=True, omit_defaults=True):
     problems: tuple[Problem, ...] = ()
     unread_records: tuple[tuple[str, int], ...] = ()
     """The types of record that the reader neither reads nor knowingly ignores, with counts."""
+    marks: tuple[str, ...] = ()
+    """Which of "pinned" and "archived" it is in its own program."""
 
     @property
     def prompts(self) -> list[str]:

@@ -84,6 +84,7 @@ def session_json(
             lost=session.lost,
             restoredFrom=session.restored_from,
             restoredAs=list(session.restored_as),
+            sourceMarks=list(session.agents_marks),
             pinned=session.pinned or None,
             archived=session.archived or None,
             usage=usage_json(session.usage) if session.usage else None,

@@ -68,6 +68,13 @@ def restoration_summary(session: Session) -> str | None:
     return " and ".join(filter(None, twins)) or None
 
 
+def marks_summary(session: Session) -> str:
+    """Such as "pinned, archived in VS Code": Hangar's own marks, and then its agent's."""
+    own = [name for name in ("pinned", "archived") if getattr(session, name)]
+    theirs = [f"{mark} in {source_label(session)}" for mark in session.agents_marks]
+    return ", ".join(own + theirs)
+
+
 def call_summary(call: ToolCall, folder: str | None = None) -> str:
     """What ran and how it went, on one line, with files named from the session's folder."""
     action = call.done if call.outcome in ("ok", "failed") else call.doing

@@ -32,6 +32,7 @@ class _PrivateWorkspace(Struct):
 class _Record(Struct):
     workspaces: list[_PrivateWorkspace]
     former_homes: list[tuple[str]]
+    restorations: list[tuple[str, str, str | None, int]]
 
 
 _COLUMNS = {
@@ -79,6 +80,8 @@ class PrivacyRecord:
             database.executemany(
                 "INSERT OR IGNORE INTO former_homes VALUES (?)", record.former_homes
             )
+            sql = "INSERT OR IGNORE INTO restorations VALUES (?, ?, ?, ?)"
+            database.executemany(sql, record.restorations)
             for workspace in record.workspaces:
                 _make_private(database, workspace)
 
@@ -105,7 +108,9 @@ def _record_of(database: sqlite3.Connection) -> _Record:
         _PrivateWorkspace(*[*row, *(rows(table, row[0]) for table in _COLUMNS)])
         for row in database.execute(sql).fetchall()
     ]
-    return _Record(workspaces, database.execute("SELECT * FROM former_homes ORDER BY 1").fetchall())
+    homes = database.execute("SELECT * FROM former_homes ORDER BY 1").fetchall()
+    restorations = database.execute("SELECT * FROM restorations ORDER BY rowid").fetchall()
+    return _Record(workspaces, homes, restorations)
 
 
 def _make_private(database: sqlite3.Connection, workspace: _PrivateWorkspace) -> None:

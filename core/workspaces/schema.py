@@ -80,7 +80,6 @@ MIGRATIONS = (
     );
     ALTER TABLE revision ADD COLUMN lineage INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE revision ADD COLUMN privacy_stamp INTEGER NOT NULL DEFAULT 0;
-    UPDATE revision SET lineage = random();
     ALTER TABLE assignments ADD COLUMN launched INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE awaited_forks (
         id INTEGER PRIMARY KEY,

@@ -10,6 +10,7 @@ from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.model.builtin_views import BuiltinView
 from copilot_hangar.core.model.session import Session
 from copilot_hangar.core.text.times import iso_utc
+from support.world import sql
 
 
 @pytest.fixture
@@ -126,3 +127,17 @@ def test_a_saved_view_follows_a_renamed_workspace(world):
     hangar.workspaces.rename("Acme", "Acme Ltd")
     (view,) = hangar.library().snapshot.saved_views
     assert view.query == 'bug in:"Acme Ltd" -workspace:"Acme Ltd" in:acme2 plugin:acme'
+
+
+def test_vs_codes_marks_are_shown_and_not_acted_on(world):
+    world.add_sample("vscode-1.139-lost")
+    marks = {
+        each["id"][:8]: each["sourceMarks"] for each in world.sessions() if "sourceMarks" in each
+    }
+    assert marks == {"aece851d": ["pinned"], "bc1e439e": ["archived"]}
+    assert world.ids("is:pinned") == world.ids("is:archived") == []
+    assert "archived in VS Code" in world.run("show", "bc1e439e").stdout
+    (state,) = world.user.rglob("state.vscdb")
+    sql(state, "UPDATE ItemTable SET value = '[{' WHERE key = 'agentSessions.state.cache'")
+    assert "sourceMarks" not in world.show("bc1e439e")
+    assert world.show("6101b874")["title"] == "Zones by postcode"

@@ -62,7 +62,7 @@ class VsCode(Source):
             return place_in_window(read_events(copy.path, detail), copy, os.path.dirname(storage))
         state = (self._states.read(state_file(storage)) or {}).get(copy.id)
         chat = read_chat(copy.path, detail, state.title if state else "")
-        return place_in_window(chat, copy, storage)
+        return place_in_window(replace(chat, marks=state.marks if state else ()), copy, storage)
 
     def annotate(
         self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases

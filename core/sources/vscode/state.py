@@ -13,7 +13,8 @@ import stat
 import tempfile
 import time
 import zlib
-from contextlib import closing
+from base64 import urlsafe_b64decode
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,10 @@ from msgspec import Struct
 
 from ...system.sqlite import file_uri
 from ..parsing.jsonl import parse_document
-from ..parsing.values import as_dict, as_int, as_text
+from ..parsing.values import as_dict, as_int, as_list, as_text
 
 _INDEX_KEY = "chat.ChatSessionStore.index"
+_MARKS_KEY = "agentSessions.state.cache"
 _TITLE_OF_AN_EMPTY_CHAT = "New Chat"
 # A file can be written twice within one tick of the clock, and keep its size.
 _SETTLING_SECONDS = 2
@@ -35,6 +37,7 @@ class ChatState(Struct, frozen=True, gc=False):
     title: str
     """As in the list of chats, so for an untitled chat it is the first prompt."""
     is_listed: bool = True
+    marks: tuple[str, ...] = ()
 
     @property
     def stamp(self) -> int:
@@ -86,14 +89,29 @@ def _status(path: str) -> os.stat_result | None:
 
 
 def _read_state(path: str, has_journal: bool) -> WindowState | None:
-    index = as_dict(_read_values(path, has_journal, _INDEX_KEY).get(_INDEX_KEY))
+    values = _read_values(path, has_journal, _INDEX_KEY, _MARKS_KEY)
+    index, marks = as_dict(values.get(_INDEX_KEY)), _marks_by_id(values.get(_MARKS_KEY))
     version = as_int(index.get("version")) or 0
     if version > 1:
         return None
     entries = {id_: as_dict(entry) for id_, entry in as_dict(index.get("entries")).items()}
     # VS Code throws the whole index away for one bad entry.
     is_valid = version == 1 and all(map(_is_valid, entries.values()))
-    return {session_id: _chat_state(entry, is_valid) for session_id, entry in entries.items()}
+    return {id_: _chat_state(entry, is_valid, marks.get(id_, ())) for id_, entry in entries.items()}
+
+
+def _marks_by_id(items: object) -> dict[str, tuple[str, ...]]:
+    marks = {}
+    for item in map(as_dict, as_list(items)):
+        resource = item.get("resource")
+        # VS Code writes an address as text, or as an object with its parts.
+        address = as_text(resource) or as_text(as_dict(resource).get("path"))
+        with suppress(ValueError):  # Another kind of chat, which is named in another way.
+            session_id = urlsafe_b64decode(address.rpartition("/")[2] + "==").decode()
+            marks[session_id] = tuple(
+                each for each in ("pinned", "archived") if item.get(each) is True
+            )
+    return marks
 
 
 def _is_valid(entry: dict[str, Any]) -> bool:
@@ -101,12 +119,12 @@ def _is_valid(entry: dict[str, Any]) -> bool:
     return has_texts and isinstance(entry.get("lastMessageDate"), int | float)
 
 
-def _chat_state(entry: dict[str, Any], is_index_valid: bool) -> ChatState:
+def _chat_state(entry: dict[str, Any], is_index_valid: bool, marks: tuple[str, ...]) -> ChatState:
     title = as_text(entry.get("title"))
     is_placeholder = entry.get("isEmpty") or title == _TITLE_OF_AN_EMPTY_CHAT
     is_hidden = entry.get("isEmpty") or entry.get("isExternal")
     is_listed = is_index_valid and entry.get("initialLocation") == "panel" and not is_hidden
-    return ChatState("" if is_placeholder else title, is_listed)
+    return ChatState("" if is_placeholder else title, is_listed, marks)
 
 
 def _read_values(path: str, has_journal: bool, *keys: str) -> dict[str, Any]:
@@ -126,5 +144,9 @@ def _select(uri: str, keys: tuple[str, ...]) -> dict[str, Any]:
         for key in keys:
             sql = "SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = ?"
             for (value,) in connection.execute(sql, (key,)).fetchall():
-                values[key] = parse_document(value or b"null")
+                try:
+                    values[key] = parse_document(value or b"null")
+                except ValueError:
+                    if key != _MARKS_KEY:  # Marks that cannot be read must not cost the index.
+                        raise
     return values

@@ -27,6 +27,7 @@ def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> 
             (turns, palette.muted),
             (session.model, palette.muted),
             (local_time(session.updated_at), palette.muted),
+            (wording.marks_summary(session), palette.accent),
         ),
         line(
             (session.folder, palette.faint),
