@@ -28,6 +28,7 @@ _COMMANDS = {
     "reopen": "resuming.reopen",
     "new": "starting.new",
     "fork": "starting.fork",
+    "restore": "restoring.restore",
     "handoff": "resuming.hand_off",
     "label": "sessions.label",
     "pin": "marks.pin",

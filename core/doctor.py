@@ -90,7 +90,7 @@ class Doctor:
         lost = [
             LostReport(each.id, each.display_title, each.lost, lost_reason(each) or "")
             for each in library.sessions
-            if each.lost
+            if each.lost and not each.archived
         ]
         return Checkup(VERSION, roots, files, databases, clipboard_routes(), lost)
 

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .export.exporter import Exporter
     from .library.backups import Backups
     from .report.reporter import Reporter
+    from .restore.restorer import Restorer
     from .resume.launching import Launcher
     from .resume.resumer import Resumer
     from .resume.starter import Starter
@@ -173,6 +174,13 @@ class Hangar:
         from .report.reporter import Reporter
 
         return Reporter(self._reader, self.home.path)
+
+    @cached_property
+    def restorer(self) -> Restorer:
+        from .restore.restorer import Restorer
+
+        parts = (self._roots, self._libraries, self._reader, self.workspaces, self.resumer)
+        return Restorer(*parts, self.is_demo)
 
     @cached_property
     def backups(self) -> Backups:

@@ -27,6 +27,7 @@ from .actions.marks import MarkActions
 from .actions.reader import ReaderActions
 from .actions.reading import ReadingActions
 from .actions.reports import ReportActions
+from .actions.restore import RestoreActions
 from .actions.resume import ResumeActions
 from .actions.runner import ActionRunner
 from .actions.searching import SearchActions
@@ -89,7 +90,12 @@ class MainScreen(Screen[None]):
             "preview": self.preview,
         }
         self._previewer = Previewer(
-            state, self.preview, hangar.follower().read, hangar.overview, lambda: hangar.reporter
+            state,
+            keymap,
+            self.preview,
+            hangar.follower().read,
+            hangar.overview,
+            lambda: hangar.reporter,
         )
         self.search = ListSearch(self, state, hangar.search, notices, self.show_state)
         self._loader = Loader(hangar.watcher(), hangar.library, self.post_message)
@@ -125,6 +131,9 @@ class MainScreen(Screen[None]):
             ReaderActions(self.preview, new_queue(), notices, clipboard, app),
             CopyActions(state, new_queue(), clipboard, hangar.resumer, hangar.read),
             ResumeActions(state, new_queue(), notices, clipboard, hangar.resumer, app),
+            RestoreActions(
+                state, new_queue(), notices, clipboard, lambda: hangar.restorer, self.reload
+            ),
             SessionActions(state, changes),
             WorkspaceActions(
                 state, changes, change_queue, notices, hangar.upkeep, hangar.home.path

@@ -11,10 +11,13 @@ from ..sources.base import StoredSession
 from ..sources.registry import SOURCES
 
 
-def log_in_use(copies: Sequence[StoredSession], winner: StoredSession) -> StoredSession | None:
+def log_in_use(
+    copies: Sequence[StoredSession], winner: StoredSession | None = None
+) -> StoredSession | None:
     """The log that the program would read in place of the copy that Hangar shows."""
     logs = [copy for copy in copies if copy.is_log]
-    beside = [log for log in logs if os.path.dirname(log.path) == os.path.dirname(winner.path)]
+    folder = winner and os.path.dirname(winner.path)
+    beside = [log for log in logs if os.path.dirname(log.path) == folder]
     return min(beside or logs, key=lambda log: (log.lost == "moved", log.kind), default=None)
 
 

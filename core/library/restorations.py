@@ -31,10 +31,6 @@ def relate_twins(by_id: dict[str, Session], restorations: Sequence[Restoration])
         if restored:
             by_id[restored.id] = replace(restored, restored_from=each.original_id)
         if restored and original and (restored.has_log or restored.state == "kept"):
-            by_id[original.id] = replace(
-                original,
-                restored_as=(*original.restored_as, restored.id),
-                lost=None if restored.source == original.source else original.lost,
-            )
+            by_id[original.id] = replace(original, restored_as=(*original.restored_as, restored.id))
     for session_id in marks.keys() & by_id.keys():
         by_id[session_id] = replace(by_id[session_id], twin_marks=tuple(marks[session_id]))

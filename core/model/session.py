@@ -119,6 +119,12 @@ class Session(Struct, frozen=True, array_like=True, gc=False):
         return self.later_folders[-1] if self.later_folders else self.folder
 
     @property
+    def needs_restoring(self) -> bool:
+        """Whether Hangar can show it, its program cannot, and it has not been restored."""
+        is_gone = self.has_text and self.state in ("kept", "missing")
+        return bool(self.lost or is_gone) and not self.restored_as
+
+    @property
     def agents_title(self) -> str | None:
         """The title from its agent's files, unless the user's own has taken its place."""
         return None if self.is_retitled else self.name

@@ -9,14 +9,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ..catalog.lost import log_in_use, why_lost
 from ..config import Config
 from ..errors import HangarError
 from ..model.session import Session
 from ..sources.base import ClipboardText, Home, StoredSession
 from ..sources.registry import SOURCES
 from ..system.shells import shell_line, users_shell
-from ..views.wording import source_label
+from ..views.wording import lost_reason, source_label
+from .links import is_folder_absent
 
 _PLAIN_ID = re.compile(r"\w[\w.-]*")
 
@@ -77,6 +80,7 @@ def resume_command(
         )
     arguments = _arguments(template, session)
     warnings = list(filter(None, [source.resume_warning(logs[0])]))
+    warnings += _checked_for_loss(session, logs, needs_link)
     if session.live:
         warnings.append(f"It is already open in {source_label(session)}.")
     folder = None if needs_link else session.latest_folder
@@ -103,6 +107,27 @@ def users_line(
 ) -> str:
     """A command as a line for the user's shell."""
     return shell_line(arguments, folder, config.shell or users_shell(home.variables), variables)
+
+
+def link_arguments(session: Session, config: Config, home: Home) -> list[str]:
+    """The command that opens a session's link, even if the user resumes in another way."""
+    template = config.resume.get(session.source, ())
+    uses_link = any("{link}" in each for each in template)
+    return _arguments(template if uses_link else _opener(home), session)
+
+
+def _checked_for_loss(session: Session, logs: Sequence[StoredSession], by_link: bool) -> list[str]:
+    """Warnings. A link is refused instead: it would open an empty view, with no message."""
+    lost = why_lost(log_in_use(logs), session.problems)
+    if lost in ("damaged", "moved"):
+        reason = lost_reason(replace(session, lost=lost))
+        advice = f"{reason}. `hangar restore {session.short_id}` gives it back."
+        if by_link:
+            raise HangarError(advice)
+        return [advice]
+    if by_link and is_folder_absent(session):
+        return [f"Its folder {session.folder} is not there, so the link may open nothing."]
+    return []
 
 
 def _opener(home: Home) -> list[str]:

@@ -12,8 +12,9 @@ from ..config.file import ConfigFile
 from ..errors import HangarError
 from ..model.session import Session
 from ..sources.base import ClipboardText, Home
-from .commands import ResumeCommand, clipboard_text, resume_command
+from .commands import ResumeCommand, clipboard_text, link_arguments, resume_command
 from .launching import HandOver, Launcher, NotInstalledError, Resumed
+from .links import LinkSender
 from .whereabouts import Pane, Tmux, Whereabouts, find_whereabouts
 
 __all__ = [
@@ -44,6 +45,7 @@ class Resumer:
         self._home, self._config_file = home, config_file
         self._reader, self._launcher = reader, launcher
         self._tmux = Tmux(home.variables)
+        self._links = LinkSender(self._hand_link_to_system, home.variables)
 
     @property
     def has_windows(self) -> bool:
@@ -64,7 +66,10 @@ class Resumer:
         """In this terminal or, without `hand_over`, in a new window."""
         command = self.command(session)
         try:
-            return self._launcher.launch(command, hand_over)
+            if command.in_terminal:
+                return self._launcher.launch(command, hand_over)
+            self.open_link(session)
+            return Resumed(command, "opened")
         except NotInstalledError as error:
             return Resumed(command, "not_started", reason=str(error))
 
@@ -83,6 +88,14 @@ class Resumer:
         attach = ["tmux", "-S", pane.socket, "attach-session", "-t", pane.session_id]
         self._launcher.launch(ResumeCommand(attach), hand_over)
         return True
+
+    def open_link(self, session: Session) -> None:
+        """Open a chat in its editor, starting that first if need be. Raises NotInstalledError."""
+        self._links.send(session)
+
+    def _hand_link_to_system(self, session: Session) -> None:
+        arguments = link_arguments(session, self._config_file.current().config, self._home)
+        self._launcher.launch(ResumeCommand(arguments, in_terminal=False), None)
 
     def reopen(self, sessions: Sequence[Session], limit: int = REOPENED) -> Reopened:
         """Open the most recent that can be resumed, as tmux windows or Windows Terminal tabs."""
@@ -103,7 +116,10 @@ class Resumer:
         result.warnings += [f"{session.display_title}: {warning}" for warning in command.warnings]
         if self.has_windows:
             try:
-                self._launcher.launch(command, None, in_front=False)
+                if command.in_terminal:
+                    self._launcher.launch(command, None, in_front=False)
+                else:
+                    self.open_link(session)
             except NotInstalledError as error:
                 result.warnings.append(str(error))
             else:

@@ -59,6 +59,13 @@ def lost_reason(session: Session) -> str | None:
     }.get(session.lost or "")
 
 
+def loss_explanation(session: Session, means: str) -> str | None:
+    """Why a session is lost, and how to restore it. `means` begins a sentence: "Press L"."""
+    reason = lost_reason(session)
+    remedy = f"{means} to restore it." if session.needs_restoring else None
+    return " ".join(filter(None, [reason and f"Lost: {reason}.", remedy])) or None
+
+
 def restoration_summary(session: Session) -> str | None:
     """What follows the word "restored": "from 1a2b3c4", or "as 5d6e7f8"."""
     twins = (

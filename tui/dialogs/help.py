@@ -39,6 +39,7 @@ QUERY_LANGUAGE = {
 _SIGNS = {
     "●": "Open in its agent now",
     "◆": "Kept by Hangar",
+    "!": "Lost by its own program",
     "⊘": "Private",
     "★": "Pinned",
     "▤": "An archived workspace",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ...core.library.library import Library, View, view_name
 from ...core.model.session import Session
 from ...core.views.recent import Read
+from ..keymap import Keymap
 from ..state import AppState
 from .preview.blocks import Block
 from .preview.pane import PreviewPane
@@ -27,6 +28,7 @@ class Previewer:
     def __init__(
         self,
         state: AppState,
+        keymap: Keymap,
         pane: PreviewPane,
         read: Read,
         overview: Callable[[Library, View], Overview],
@@ -34,6 +36,7 @@ class Previewer:
     ) -> None:
         self._reporter = reporter
         self._state, self._pane, self._read, self._overview = state, pane, read, overview
+        self._keymap = keymap
         self._shown: tuple[object, ...] = ()
         """All that the pane's content depends on, to tell when it must be read again."""
 
@@ -60,7 +63,12 @@ class Previewer:
         state = self._state
         matches, reasons = state.listing.matches, state.library.reasons(session)
         content = SessionRequest(
-            session, self._read, reasons, state.shows_details, state.shows_secrets
+            session,
+            self._read,
+            reasons,
+            state.shows_details,
+            state.shows_secrets,
+            self._keymap.label("restore"),
         )
         subtitle = (
             f"secrets shown · {session.short_id}" if state.shows_secrets else session.short_id

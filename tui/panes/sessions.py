@@ -158,6 +158,8 @@ class SessionPane(RowList[Session]):
             return Segment("✓ ", palette.accent + Style(bold=True))
         if session.live:
             return Segment("● ", palette.good)
+        if session.lost:
+            return Segment("! ", palette.bad)
         if session.pinned and session.state == "ok":
             return Segment("★ ", palette.accent)
         signs = {"kept": ("◆ ", palette.secondary), "unreachable": ("? ", palette.accent)}

@@ -21,6 +21,8 @@ from ..widgets.row_list import RowList
 
 _MARGINS = 5
 
+_TROUBLE = (BuiltinView.MISSING, BuiltinView.LOST)
+
 
 class WorkspacePane(RowList[View]):
     def __init__(self, state: AppState, keymap: Keymap) -> None:
@@ -58,7 +60,7 @@ class WorkspacePane(RowList[View]):
 
     def draw_row(self, row: View, line: int, width: int, palette: Palette) -> list[Segment]:
         name, figure = view_name(row), self._figure(row, self._counts)
-        needs_attention = row is BuiltinView.MISSING and bool(self._state.library.listed(row))
+        needs_attention = row in _TROUBLE and bool(self._state.library.listed(row))
         style = (
             palette.secondary
             if isinstance(row, Workspace)

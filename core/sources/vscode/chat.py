@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from msgspec.json import Decoder
 from msgspec.structs import replace
 
 from ...model.detail import Detail
@@ -19,7 +20,7 @@ from ..parsing.values import as_dict, as_int, as_list, as_text, as_time
 from .mutations import replay, slim_requests
 from .response import Responses
 from .results import result_of
-from .shapes import CHAT, parse_as
+from .shapes import ANYTHING, CHAT, parse_as
 from .uris import path_of
 from .usage import inherited_turns, model_of, usage_of
 
@@ -35,7 +36,7 @@ def read_chat(path: str, detail: Detail, listed_title: str = "") -> Transcript:
     if path.endswith(".jsonl"):
         chat = replay(damage, detail)
     else:
-        chat = _read_flat_file(damage)
+        chat = _read_flat_file(damage, CHAT)
         slim_requests(chat.get("requests"), detail)
     dialogue = Dialogue(detail)
     if "requests" not in chat:
@@ -73,6 +74,13 @@ def read_chat(path: str, detail: Detail, listed_title: str = "") -> Transcript:
     )
     pull_requests = dict.fromkeys((*transcript.pull_requests, *responses.pull_requests))
     return replace(transcript, pull_requests=tuple(pull_requests))
+
+
+def whole_requests(path: str) -> list[Any]:
+    """The requests that can be salvaged from a chat, with every field that VS Code wrote."""
+    damage = Damage(path)
+    chat = replay(damage, None) if path.endswith(".jsonl") else _read_flat_file(damage, ANYTHING)
+    return as_list(chat.get("requests"))
 
 
 def _title(chat: dict[str, Any], requests: list[dict[str, Any]], listed_title: str) -> str | None:
@@ -157,10 +165,10 @@ def _read_response(
         dialogue.end(ending, as_text(result.error.get("message")) if ending == "failed" else "")
 
 
-def _read_flat_file(damage: Damage) -> dict[str, Any]:
+def _read_flat_file(damage: Damage, shape: Decoder[Any]) -> dict[str, Any]:
     content = read_bytes(damage.path)
     try:
-        chat = parse_as(CHAT, content, damage)
+        chat = parse_as(shape, content, damage)
     except ValueError:
         chat = None
     if isinstance(chat, dict):

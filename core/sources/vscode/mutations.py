@@ -27,11 +27,11 @@ class _Mutation(Struct, gc=False):
 _READER = LineReader(_Mutation)
 
 
-def replay(damage: Damage, detail: Detail) -> dict[str, Any]:
+def replay(damage: Damage, detail: Detail | None) -> dict[str, Any]:
     """The chat with its requests slimmed, and two more fields that keep prompts out of titles.
 
     `replacedOpenings` has the requests that once were its first, and `openingInDoubt` is set if
-    damage may have taken the one that is.
+    damage may have taken the one that is. With no `detail`, the requests are left whole.
     """
     chat: dict[str, Any] = {"requests": []}
     has_snapshot = False
@@ -50,22 +50,26 @@ def replay(damage: Damage, detail: Detail) -> dict[str, Any]:
     return chat
 
 
-def slim_requests(requests: Any, detail: Detail) -> None:
+def slim_requests(requests: Any, detail: Detail | None) -> None:
     """Turn each request's `result` into a `Result`."""
+    if detail is None:
+        return
     for request in map(as_dict, as_list(requests)):
         if "result" in request:
             request["result"] = read_result(request["result"], detail)
 
 
-def _snapshot(mutation: _Mutation, detail: Detail, damage: Damage) -> dict[str, Any]:
-    chat = parse_as(CHAT, mutation.v, damage)
+def _snapshot(mutation: _Mutation, detail: Detail | None, damage: Damage) -> dict[str, Any]:
+    chat = parse_as(CHAT if detail else ANYTHING, mutation.v, damage)
     if not chat or not isinstance(chat, dict):
         raise ValueError("this would wipe the whole conversation")
     slim_requests(chat.get("requests"), detail)
     return chat
 
 
-def _apply(chat: dict[str, Any], mutation: _Mutation, detail: Detail, damage: Damage) -> None:
+def _apply(
+    chat: dict[str, Any], mutation: _Mutation, detail: Detail | None, damage: Damage
+) -> None:
     path = mutation.k
     if mutation.kind not in (_SET, _PUSH, _DELETE) or path is None:
         raise ValueError("not a mutation")
@@ -76,7 +80,7 @@ def _apply(chat: dict[str, Any], mutation: _Mutation, detail: Detail, damage: Da
             raise IndexError("Python would count from the end")
     if path == ["requests"]:
         value = _new_requests(chat, mutation, detail, damage)
-    elif path[0] != "requests":
+    elif path[0] != "requests" or detail is None:
         value = parse_as(ANYTHING, mutation.v, damage)
     elif len(path) == 2:
         value = parse_as(ANYTHING, mutation.v, damage)
@@ -96,8 +100,10 @@ def _apply(chat: dict[str, Any], mutation: _Mutation, detail: Detail, damage: Da
         parent[path[-1]] = value if mutation.kind == _SET else None
 
 
-def _new_requests(chat: dict[str, Any], mutation: _Mutation, detail: Detail, damage: Damage) -> Any:
-    requests = parse_as(REQUESTS, mutation.v, damage)
+def _new_requests(
+    chat: dict[str, Any], mutation: _Mutation, detail: Detail | None, damage: Damage
+) -> Any:
+    requests = parse_as(REQUESTS if detail else ANYTHING, mutation.v, damage)
     if mutation.kind == _SET and not isinstance(requests, list):
         raise TypeError("this would wipe the whole conversation")
     slim_requests(requests, detail)

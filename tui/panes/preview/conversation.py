@@ -70,11 +70,16 @@ def arrow(is_open: bool) -> str:
 
 class ConversationDocument(Document):
     def __init__(
-        self, session: Session, conversation: Conversation, reasons: Mapping[str, str], folds: Folds
+        self,
+        session: Session,
+        conversation: Conversation,
+        reasons: Mapping[str, str],
+        folds: Folds,
+        restore_key: str,
     ) -> None:
         super().__init__()
         self._conversation, self._reasons, self._folds = conversation, reasons, folds
-        self._session = session
+        self._session, self._restore_key = session, restore_key
         self.section_count = conversation.turn_count + 1
 
     def guess_height(self) -> int:
@@ -122,7 +127,8 @@ class ConversationDocument(Document):
     def _opening_blocks(self) -> Iterator[Block]:
         yield rich_block(partial(facts_of, self._session, self._reasons), height=2)
         problems = self._conversation.outcome.problems or self._session.problems
-        notices = [wording.state_explanation(self._session), *map(str, problems)]
+        loss = wording.loss_explanation(self._session, f"Press {self._restore_key}")
+        notices = [wording.state_explanation(self._session), loss, *map(str, problems)]
         for number, notice in enumerate(filter(None, notices), 1):
             yield notice_block(sanitise(notice), Position(step=number))
 

@@ -41,6 +41,8 @@ def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> 
             for name, why in reasons.items()
         )
         lines.append(Text.assemble(("In ", palette.faint), Text(", ").join(places)))
+    if twins := wording.restoration_summary(session):
+        lines.append(Text.assemble(("Restored ", palette.faint), (twins, palette.muted)))
     if session.note:
         lines.append(Text.assemble(("Note ", palette.faint), (session.note, palette.accent)))
     if session.checkpoint:

@@ -31,6 +31,7 @@ class SessionRequest(Struct, frozen=True):
     """Why it is in each of its workspaces."""
     shows_details: bool = False
     shows_secrets: bool = False
+    restore_key: str = ""
 
 
 class PreviewRequest(Struct, frozen=True):
@@ -101,7 +102,7 @@ class Documents:
             return PlanDocument(conversation.outcome), conversation
         folds = reading.tab_folds
         return ConversationDocument(
-            content.session, conversation, content.reasons, folds
+            content.session, conversation, content.reasons, folds, content.restore_key
         ), conversation
 
     def is_slow_to_open(self, request: PreviewRequest) -> bool:

@@ -1,0 +1,75 @@
+"""What restoring one session will do. It is shown to the user before anything is written."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..errors import HangarError
+from ..model.session import Session
+from ..model.transcript import Transcript
+from ..sources.base import StoredSession
+from ..text.cleaning import counted
+from ..views.wording import source_label
+
+Route = Literal["nothing", "open", "copy", "write", "import", "file"]
+
+
+class NeedsFolderError(HangarError):
+    """It is not known where a session should go."""
+
+    def __init__(self, message: str, guess: str = "") -> None:
+        super().__init__(message)
+        self.guess = guess
+
+
+class Original(Struct, frozen=True):
+    """A session with all that is left of it, unredacted."""
+
+    session: Session
+    transcript: Transcript
+    log: StoredSession | None
+    """The one that its program would read."""
+    is_whole: bool
+    """Whether that program can load the log, and the log lacks nothing that Hangar has."""
+
+    @property
+    def latest_folder(self) -> str | None:
+        return (self.transcript.folder, *self.transcript.later_folders)[-1]
+
+
+class Plan(Struct, frozen=True):
+    route: Route
+    original: Session
+    restored: Session
+    """The session to open afterwards. An import gives it another id."""
+    path: str = ""
+    """The file or the folder that will be made. An import makes a folder inside it."""
+    files: dict[str, bytes] = {}
+    """The content of each file, by name."""
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def writes(self) -> bool:
+        return self.route not in ("nothing", "open")
+
+    @property
+    def summary(self) -> str:
+        program, turns = source_label(self.restored), counted(self.original.turns, "turn")
+        return {
+            "nothing": f"{program} can already resume it, so nothing is written.",
+            "open": f"Open it in {program}, which then lists it. Nothing is written.",
+            "copy": f"Copy it to a new file, and open that in {program}: {self.path}",
+            "write": f"Write its {turns} for {program}, under a new id: {self.path}",
+            "import": f"Have {program} import its {turns}, as a new session in {self.path}",
+            "file": f"Write its {turns} for {program} to import: {self.path}",
+        }[self.route]
+
+
+class Restored(Struct, frozen=True):
+    session: Session
+    written: list[str]
+    next_step: str
+    """What happened, and what is left for the user to do."""
+    unopened_link: str | None = None
