@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from string import ascii_lowercase, ascii_uppercase, digits
 
 import tantivy
 
@@ -16,10 +17,13 @@ from ..text.words import UNSPACED, spell_out_languages, split_name
 
 _LONGEST_WORD = 100
 _LONGEST_NAME = 60
-_NAME = (
-    r"[A-Za-z0-9]*(?:[a-z0-9][A-Z]|[A-Z][A-Z][a-z]{2})[A-Za-z0-9]*"
-    r"|(?-u:\b)[A-Za-z]+[0-9]+(?:\.[0-9]+)*(?-u:\b)"
-)
+# Names are looked for in a text's shape, where each pattern can start on one rare letter.
+_SHAPE_OF = dict.fromkeys(ascii_lowercase, "a") | dict.fromkeys(ascii_uppercase, "A")
+_SHAPE_OF |= dict.fromkeys(digits, "0")
+_SHAPES = "".join(_SHAPE_OF.get(chr(byte), " ") for byte in range(256)).encode()
+_FROM_FIRST_HUMP = re.compile(rb"A(?:(?<=[a0]A)|(?<=AA)(?=aa))[^ ]*+")
+_FINAL_DIGITS = re.compile(rb"0(?<=[aA]0)0*+(?![^ ])")
+_REST_OF_VERSION = re.compile(rb"(?:\.\d+)*\b")
 # Combining marks and every alphabet but Latin. Symbols, box drawing and emoji are not among them.
 _BEYOND_LATIN = r"[\u0300-\u1dff\u1f00-\u1fff\u3040-\ud7ff\uf900-\ufdff\uff66-\uffdc]"
 
@@ -49,14 +53,20 @@ def prepared(text: str) -> str:
 
 def parts_of_names(text: str) -> str:
     """The names in a text that have parts, each once, with spaces between the parts."""
-    names = _name_finder().analyze(text)
-    return " ".join(map(_split_name, dict.fromkeys(names))) if names else ""
+    encoded = text.encode()
+    shape = encoded.translate(_SHAPES)
+    names = [
+        encoded[shape.rfind(32, 0, found.start()) + 1 : found.end()]
+        for found in _FROM_FIRST_HUMP.finditer(shape)
+    ]
+    for found in _FINAL_DIGITS.finditer(shape):
+        start = shape.rfind(32, 0, found.start()) + 1
+        if shape.find(b"0", start, found.start()) < 0:  # With earlier digits, it is a hash.
+            rest = _REST_OF_VERSION.match(encoded, found.end())
+            names.append(encoded[start : (rest or found).end()])
+    return " ".join(map(_in_parts, dict.fromkeys(names))) if names else ""
 
 
-@cache
-def _name_finder() -> tantivy.TextAnalyzer:
-    builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.regex(_NAME))
-    return builder.filter(tantivy.Filter.remove_long(_LONGEST_NAME)).build()
-
-
-_split_name = lru_cache(maxsize=20_000)(split_name)
+@lru_cache(maxsize=50_000)
+def _in_parts(name: bytes) -> str:
+    return split_name(name.decode()) if len(name) < _LONGEST_NAME else ""
