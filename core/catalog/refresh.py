@@ -147,7 +147,8 @@ class _Refresher:
     def run(self, progress: Progress) -> RefreshReport:
         from ..index.writer import IndexWriter  # Mostly nothing has changed; this is slow.
 
-        with closing(IndexWriter(self._store.index_folder(), threads=1)) as text:
+        store = self._store
+        with store.held_open(), closing(IndexWriter(store.index_folder(), threads=1)) as text:
             updates = [Update(entry) for entry in self.plan.flipped]
             for entry in self.plan.vanished:
                 updates.append(lost := self._lost(entry, []))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -197,6 +197,10 @@ class CatalogStore:
                     database.execute("REPLACE INTO growth_marks VALUES (?, ?)", mark)
                 else:
                     database.execute("DELETE FROM growth_marks WHERE key = ?", (key,))
+
+    def held_open(self) -> AbstractContextManager[object]:
+        """For a run of writes. Closing the last connection flushes to the disk, which is slow."""
+        return self._connect()
 
     def forget_stamps(self, after_revision: int) -> None:
         """Have the entries that were written since a revision read again."""

@@ -15,6 +15,8 @@ NO_FILE = "/dev/null"
 
 _CONTEXT_LINES = 3
 _HUNK_HEADER = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
+_FILE_HEADER = re.compile(r"\n--- .*\n\+\+\+ .*(?=\n@@ |\n--- )")
+_CHANGED_LINE = re.compile(r"\n[-+](.*)")
 _MAX_LINE_PAIRS = 100_000_000
 """The shortest diff takes a bit of memory for each pair of an old and a new line."""
 _MAX_CHANGES_IN_HUGE_TEXT = 2000
@@ -130,9 +132,9 @@ def split_diff(diff: str) -> list[FileDiff]:
 
 
 def changed_lines(diff: str) -> list[str]:
-    """The text of each line that a diff adds or removes, without its `+` or `-`."""
-    hunks = [hunk for file in split_diff(diff) for hunk in file.hunks]
-    return [line[1:] for hunk in hunks for line in hunk.lines if line[0] != " "]
+    """The text of each line that a diff in Hangar's form adds or removes, without its mark."""
+    in_hunks = diff.partition("\n@@ ")[2]
+    return _CHANGED_LINE.findall(_FILE_HEADER.sub("\n", in_hunks))
 
 
 def lines_of(text: str) -> list[str]:
@@ -154,6 +156,10 @@ def _is_header(lines: list[str], position: int, old_left: int, new_left: int) ->
 
 def _changes(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int, int]]:
     """Each range of old lines that is replaced, with the range of new lines that replaces it."""
+    if not (old and new):
+        if old or new:
+            yield 0, len(old), 0, len(new)
+        return
     from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix  # Slow to import.
 
     # rapidfuzz compares the items of a list by their hashes, so each line is given a number.
@@ -183,7 +189,7 @@ def _marked(mark: str, lines: Iterable[str]) -> list[str]:
 
 
 def _count(lines: Sequence[str], mark: str) -> int:
-    return sum(1 for line in lines if line.startswith(mark))
+    return "\n".join(["", *lines]).count(f"\n{mark}")
 
 
 def _span(start: int, length: int) -> str:

@@ -155,12 +155,15 @@ class Calls:
 
 def _diff(name: str, arguments: Any, paths: tuple[str, ...], result: object) -> str:
     recorded = as_text(_decoded(result.detailed_content)) if isinstance(result, Result) else ""
-    files = recorded_files(recorded, paths)
+    files = recorded_files(recorded, paths) if recorded else []
     for file in files:
         _drop_line_after_end(file)
     if not any(file.hunks for file in files):
+        asked_for = diff_of_arguments(name, arguments)
+        if len(paths) == 1 and asked_for.partition("\n@@")[0].endswith(f"\n+++ {paths[0]}"):
+            return asked_for
         # A patch may name its files by relative paths, which are matched to the call's.
-        files = recorded_files(diff_of_arguments(name, arguments), paths) or files
+        files = recorded_files(asked_for, paths) or files
     return "".join(file.text for file in files)
 
 

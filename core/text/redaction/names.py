@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from .hints import Hint, hint_of
 from .judging import is_secret
@@ -178,8 +180,9 @@ def find(text: str, start: int) -> Sequence[Secret]:
         return ()
     if hint is Hint.WEAK and not compiled(_JUMBLE).search(text, name_end, name_end + 80):
         return ()
-    for form in FORMS:
-        value = _value_in(form, text, name, name_start)
+    for form, after in _compiled_forms():
+        match = after.match(text, name_end, name_start + REACH)
+        value = match and _value_in(form, match, name, name_start)
         if value and is_secret(name, hint, value):
             return [Secret(value.start, value.end, _kind(hint, value))]
     return ()
@@ -192,10 +195,15 @@ def _kind(hint: Hint, value: Value) -> str:
     return "password" if is_password and not gives_it_away else "secret"
 
 
-def _value_in(form: Form, text: str, name: str, name_start: int) -> Value | None:
-    """The value of the name at `name_start`, if they are written in this form."""
-    match = compiled(form.after).match(text, name_start + len(name), name_start + REACH)
-    if not match or (form.name and not compiled(form.name).match(name)):
+@cache
+def _compiled_forms() -> list[tuple[Form, re.Pattern[str]]]:
+    return [(form, compiled(form.after)) for form in FORMS]
+
+
+def _value_in(form: Form, match: re.Match[str], name: str, name_start: int) -> Value | None:
+    """The value of the name at `name_start`, given the match of what this form has after it."""
+    text = match.string
+    if form.name and not compiled(form.name).match(name):
         return None
     if form.before:
         earlier = match_before(form.before, text, name_start)

@@ -53,8 +53,13 @@ def head_and_tail(text: str, head: int, tail: int) -> str:
     line_end = text.find("\n", tail_start - 1, len(text) - tail // 2 - 1)
     if line_end >= 0:
         tail_start = line_end + 1
-    parts = (_redacted_part(text, 0, head_end), "…", _redacted_part(text, tail_start, len(text)))
-    return "\n".join(filter(None, parts))
+    spans = [(0, head_end), (tail_start, len(text))]
+    if tail_start - head_end <= 2 * _MARGIN:  # The two would be looked at with all between them.
+        secrets = _secret_finder()(text)
+        first, last = (_hide(text, secrets, *span) if span[0] < span[1] else "" for span in spans)
+    else:
+        first, last = (_redacted_part(text, *span) for span in spans)
+    return "\n".join(filter(None, [first, "…", last]))
 
 
 def _redacted_part(text: str, start: int, end: int) -> str:
