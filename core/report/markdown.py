@@ -82,7 +82,7 @@ def _session_lines(each: SessionWork, is_its_last_day: bool) -> Iterator[str]:
     facts.append(usage_summary(work.usage).replace("<", "&lt;"))
     yield f"- **{inline(session.display_title)}** ({' · '.join(filter(None, facts))})"
     if each.standing and is_its_last_day:
-        yield f"  - Where it stands: {inline(each.standing.replace('`', ''))}"
+        yield f"  - Where it stands: {inline(each.standing)}"
     for commit, subject in work.commits.items():
         yield f"  - Commit {code_span(commit)} {inline(subject)}".rstrip()
     for number in work.pull_requests:

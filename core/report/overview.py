@@ -9,6 +9,7 @@ from .report import Report, SessionWork
 from .wording import chart_columns, day_name, span_name, totals
 
 _FILES_SHOWN = 3
+_CHART_WIDTH, _WIDEST_BAR = 32, 4
 
 
 def report_overview(report: Report) -> Overview:
@@ -27,6 +28,8 @@ def report_overview(report: Report) -> Overview:
     if unknowns := report.unknowns():
         sections["Not known"] = [OverviewItem(each) for each in unknowns]
     columns, caption = chart_columns(report)
+    width = max(1, min(_WIDEST_BAR, _CHART_WIDTH // len(columns)))
+    columns = [each for each in columns for _ in range(width)]
     return Overview([span_name(report), *totals(report)], columns, sections, caption)
 
 

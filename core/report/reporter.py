@@ -25,6 +25,7 @@ _LINE_LENGTH = 160
 # Far more than is kept, so that a cut cannot leave half a secret in what remains.
 _EXAMINED_LENGTH = 20_000
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_MARKUP = re.compile(r"`|\*\*")
 _FIRST_SENTENCE = re.compile(r".{30,}?[.!?](?=\s)|.*")
 
 _TurnKey = tuple[int, int]
@@ -161,7 +162,7 @@ def _standing(session: Session, transcript: Transcript, last: TurnWork) -> str:
     said = [session.checkpoint, session.next_steps and f"Next: {session.next_steps}"]
     if not any(said):
         prose = _CODE.sub("", make_safe(last.answer[:_EXAMINED_LENGTH])).splitlines()
-        lines = (line.strip().replace("**", "") for line in prose if not line.startswith("#"))
+        lines = (_MARKUP.sub("", line).strip() for line in prose if not line.startswith("#"))
         first = _FIRST_SENTENCE.match(next(filter(None, lines), ""))
         said = [shorten(first[0], _LINE_LENGTH) if first else ""]
     if todos := transcript.todos:

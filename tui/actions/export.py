@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ...core.config import FORMATS, ExportSettings
 from ...core.errors import HangarError
 from ...core.export.schedule import Schedule
@@ -74,6 +76,8 @@ class ExportActions:
     async def _export_sessions(self, sessions: Sequence[Session]) -> None:
         from ...core.export.selection import Selection
 
+        if workspace := self._state.workspace:  # It must not name another customer's.
+            sessions = [replace(each, workspaces=(workspace.name,)) for each in sessions]
         selection = Selection(sessions, "Selected Sessions")
         await self._ask_where(title_or_count(sessions), "selected", lambda: selection)
 
