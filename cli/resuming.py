@@ -51,7 +51,7 @@ def resume(session_id: str, only_print: bool, only_copy: bool, window: bool, aga
     if session.live and not again:
         place = hangar.resumer.whereabouts(session)
         may_attach = sys.stdin.isatty() and not window
-        if place.pane and hangar.resumer.go_to(place.pane, hand_over if may_attach else None):
+        if hangar.resumer.go_to(place, hand_over if may_attach else None):
             say(f"It is open {place}.")
             return
         say(f"It is running {place}.")

@@ -17,11 +17,11 @@ from ..core.errors import Problem
 from ..core.hangar import Hangar
 from ..core.library.last_view import LastView
 from ..core.library.library import Library
-from ..core.library.ordering import in_order, pinned_first
+from ..core.library.ordering import in_view_order
 from ..core.model.builtin_views import BuiltinView
 from ..core.search.matches import Matches
 from ..core.text.cleaning import one_line, sanitise
-from ..core.views.periods import period_headings
+from ..core.views.activity import list_headings
 from ..core.workspaces.snapshot import SavedView
 from . import keys
 from .background.latest_job import Failed
@@ -159,8 +159,8 @@ def _first_state(hangar: Hangar, last: LastView) -> AppState:
         shows_sidebar=last.shows_sidebar,
         shows_preview=last.shows_preview,
     )
-    sessions = pinned_first(in_order(library.listed(state.view), state.order))
-    dividers = period_headings(sessions, state.order)
+    sessions = in_view_order(state.view, library.listed(state.view), state.order)
+    dividers = list_headings(state.view, sessions, state.order)
     state.listing = Listing(state.list_request, Matches(sessions), len(sessions), dividers=dividers)
     return state
 

@@ -120,6 +120,8 @@ MISSING = Need(
     lambda state: state.library.missing(state.workspace),
     "Nothing to prune: no session here has lost its log.",
 )
+WAITING = Need(lambda state: state.library.waiting(), "No session is waiting for you.")
+INTERRUPTED = Need(lambda state: state.library.interrupted(), "No session was interrupted.")
 CHANGES = Need(lambda state: state.undoable or state.unsaved_changes, "Nothing to undo.")
 
 MOVES = (
@@ -165,8 +167,17 @@ GROUPS = {
         Action("secrets", "V", "Show secrets"),
     ),
     "Resume": (
-        Action("resume", "enter", "Resume here", LIST, SESSION,
-               Hint("resume", LIST, 1, lambda state: state.current_session().has_log)),
+        Action("resume", "enter", "Resume here, or go to it", LIST, SESSION,
+               Hint(lambda state: "go to it" if state.current_session().live else "resume", LIST, 1,
+                    lambda state: state.current_session().has_log)),
+        Action("resume_in_window", "O", "Resume in a new window", LIST, SESSION),
+        Action("next_waiting", "i", "Next waiting session", PANES, WAITING,
+               Hint("next waiting", PANES, 1)),
+        Action("new_session", "+", "Start a new session", PANES,
+               hint=Hint("session", SIDEBAR, 2, lambda state: state.workspace)),
+        Action("new_session_with", "", "Start a session with another agent", PANES),
+        Action("fork", "F", "Fork the session", LIST, SESSION),
+        Action("reopen_interrupted", "", "Reopen the interrupted sessions", PANES, INTERRUPTED),
         Action("copy", "c", "Copy /resume or a link", need=SESSION,
                hint=Hint(lambda state: f"copy {state.clipboard_label}", LIST, 1)),
         Action("copy_command", "C", "Copy the shell command", need=SESSION),

@@ -23,6 +23,7 @@ from .actions.browsing import BrowsingActions
 from .actions.changes import Changes
 from .actions.copy import Clipboard, CopyActions
 from .actions.export import ExportActions
+from .actions.hand_over import TerminalHandOver
 from .actions.marks import MarkActions
 from .actions.reader import ReaderActions
 from .actions.reading import ReadingActions
@@ -32,9 +33,12 @@ from .actions.resume import ResumeActions
 from .actions.runner import ActionRunner
 from .actions.searching import SearchActions
 from .actions.sessions import SessionActions
+from .actions.starting import StartActions
 from .actions.tasks import TaskQueue
 from .actions.views import ViewActions
+from .actions.waiting import WaitingActions
 from .actions.workspaces import WorkspaceActions
+from .alerts import Alerts
 from .background.garbage import collect_little_and_often
 from .background.latest_job import LatestJob, start
 from .background.loader import Loader, Progressed, Refreshed
@@ -102,6 +106,7 @@ class MainScreen(Screen[None]):
         self._reloading, self._exporting = LatestJob(self), LatestJob(self)
         self._loaded = state.library
         """The state's library, before its saved views were filled."""
+        self._alerts = Alerts(app, lambda: hangar.config.notify, "TMUX" in hangar.home.variables)
         self._has_refresh_ended = False
         self._has_index_changed = False
         self._build_actions(app, theme)
@@ -122,6 +127,7 @@ class MainScreen(Screen[None]):
             self.post_message,
         )
         earlier_queries = EarlierQueries(hangar.locations.earlier_queries_file)
+        hand_over = TerminalHandOver(app)
         owners = [
             ApplicationActions(state, self._keymap, theme, app, self.action_run),
             SearchActions(state, notices, self.search, self.sessions, earlier_queries),
@@ -130,10 +136,18 @@ class MainScreen(Screen[None]):
             ReadingActions(state, self.preview),
             ReaderActions(self.preview, new_queue(), notices, clipboard, app),
             CopyActions(state, new_queue(), clipboard, hangar.resumer, hangar.read),
-            ResumeActions(state, new_queue(), notices, clipboard, hangar.resumer, app),
             RestoreActions(
                 state, new_queue(), notices, clipboard, lambda: hangar.restorer, self.reload
             ),
+            ResumeActions(state, new_queue(), notices, clipboard, hangar.resumer, hand_over),
+            StartActions(
+                state,
+                new_queue(),
+                notices,
+                lambda: hangar.starter,
+                None if hangar.resumer.has_windows else hand_over,
+            ),
+            WaitingActions(state, self.search, self.sessions),
             SessionActions(state, changes),
             WorkspaceActions(
                 state, changes, change_queue, notices, hangar.upkeep, hangar.home.path
@@ -280,6 +294,8 @@ class MainScreen(Screen[None]):
         self._loaded = library
         if library.snapshot.saved_views:
             library = await asyncio.to_thread(self._hangar.search.with_saved_views, library)
+        if state.has_refreshed:
+            self._alerts.hear(library)
         state.set_library(library)
         self.workspaces.show_state()
         self.search.search_again()

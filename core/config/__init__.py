@@ -34,6 +34,8 @@ class Config(Struct, frozen=True):
     """Whether questions are also matched by meaning, with the optional model."""
     rerank_model: str = ""
     """A folder that holds that model. Without one, it is downloaded."""
+    notify: bool = False
+    """Whether the app rings and notifies when a session starts to wait, or finishes."""
     shell: Shell | None = None
     """The shell that commands are quoted for. With None, Hangar works it out."""
     resume: dict[str, list[str]] = {}

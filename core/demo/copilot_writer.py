@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -24,6 +25,8 @@ def write_session(home: Path, chat: Chat, now: float) -> None:
     (folder / "events.jsonl").write_text("\n".join(map(json.dumps, _events(chat, now))) + "\n")
     name = json.dumps(chat.title or chat.turns[0].ask, ensure_ascii=False)
     (folder / "workspace.yaml").write_text(f"id: {chat.id}\nname: {name}\n", "utf-8")
+    if chat.activity:  # The demo's own process stands in for the agent. No process has pid 0.
+        (folder / f"inuse.{0 if chat.activity == 'interrupted' else os.getpid()}.lock").touch()
     if chat.plan:
         (folder / "plan.md").write_text(f"{chat.plan}\n", "utf-8")
     if chat.todos:
@@ -52,6 +55,12 @@ def _events(chat: Chat, now: float) -> Iterator[Json]:
             yield _event(
                 "tool.execution_start", at, toolCallId=call_id, toolName=name, arguments=arguments
             )
+            is_last = turn is chat.turns[-1] and number == len(turn.steps) - 1
+            if is_last and chat.activity == "waiting":
+                request = {"kind": "shell", "fullCommandText": step.run}
+                yield _event("permission.requested", at, requestId="1", permissionRequest=request)
+            if is_last and chat.activity not in (None, "idle"):
+                return
             yield _event("tool.execution_complete", at, toolCallId=call_id, success=True, **ending)
         usage = {
             "model": chat.model,

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from ..model.presence import Activity
 from ..model.transcript import TodoStatus
 from ..text.diffs import NO_FILE, FileDiff, Hunk
 from ..text.times import DAY, HOUR, MINUTE
@@ -55,7 +56,7 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Turn(Struct, frozen=True, forbid_unknown_fields=True):
     ask: str
-    answer: str
+    answer: str = ""
     think: str = ""
     steps: list[Step] = field(default_factory=list, name="step")
 
@@ -86,6 +87,8 @@ class Chat(Struct, frozen=True, forbid_unknown_fields=True):
     plan: str = ""
     todos: dict[str, TodoStatus] = {}
     deleted: bool = False
+    activity: Activity | None = None
+    """Unless it is idle, the last turn stops at its last step, which must be a command."""
 
     @property
     def id(self) -> str:

@@ -157,6 +157,10 @@ class Library:
         """The open sessions. Those that wait come first, the longest-waiting at the top."""
         return by_urgency(session for session in self._with_activity if session.live)
 
+    def waiting(self) -> list[Session]:
+        """The sessions that need the user, the longest-waiting first."""
+        return by_urgency(each for each in self._with_activity if each.activity == "waiting")
+
     def interrupted(self) -> list[Session]:
         """The sessions that were busy when their agent was stopped, newest first."""
         return by_urgency(session for session in self._with_activity if not session.live)

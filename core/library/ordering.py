@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from ..model.builtin_views import BuiltinView
 from ..model.presence import ACTIVITIES
 from ..model.session import Session
 
@@ -15,6 +16,11 @@ ORDERS: tuple[Order, ...] = ("recent", "created", "title", "length")
 def pinned_first(sessions: Sequence[Session]) -> Sequence[Session]:
     pinned = [session for session in sessions if session.pinned]
     return pinned + [session for session in sessions if not session.pinned] if pinned else sessions
+
+
+def in_view_order(view: object, listed: Sequence[Session], order: Order) -> Sequence[Session]:
+    """A view's sessions as the app lists them. Active has an order of its own."""
+    return listed if view is BuiltinView.ACTIVE else pinned_first(in_order(listed, order))
 
 
 def by_urgency(sessions: Iterable[Session]) -> list[Session]:

@@ -15,7 +15,7 @@ from ..sources.base import ClipboardText, Home
 from .commands import ResumeCommand, clipboard_text, link_arguments, resume_command
 from .launching import HandOver, Launcher, NotInstalledError, Resumed
 from .links import LinkSender
-from .whereabouts import Pane, Tmux, Whereabouts, find_whereabouts
+from .whereabouts import Tmux, Whereabouts, find_whereabouts
 
 __all__ = [
     "REOPENED",
@@ -77,8 +77,10 @@ class Resumer:
         """Where an open session is running."""
         return find_whereabouts(session.pid, self._tmux)
 
-    def go_to(self, pane: Pane, hand_over: HandOver | None) -> bool:
-        """Show a pane, and say whether that could be done. Outside tmux, it takes the terminal."""
+    def go_to(self, place: Whereabouts, hand_over: HandOver | None) -> bool:
+        """Show its tmux pane, if that can be done. From outside tmux, it takes the terminal."""
+        if (pane := place.pane) is None:
+            return False
         if self._tmux.is_around(pane):
             self._tmux.select(pane)
             return True

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from ..library.library import Library, View
-from ..library.ordering import Order, in_order, pinned_first
+from ..library.ordering import Order, in_view_order
 from ..model.builtin_views import BuiltinView
 from ..model.session import Session
 from ..text.highlight import Highlighter
@@ -61,8 +61,7 @@ class Search:
         self.offered = len(offered)
         """How many sessions there were to choose from."""
         among = finder.narrow(library, offered, self.query)
-        keeps_order = self.query.terms or view is BuiltinView.ACTIVE
-        self._among = among if keeps_order else pinned_first(in_order(among, order))
+        self._among = among if self.query.terms else in_view_order(view, among, order)
         self._title_matches: Matches | None = None
 
     @property

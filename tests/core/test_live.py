@@ -48,11 +48,11 @@ async def test_polling_alone_follows_a_session_from_launch_to_exit(world, withou
         put(world.log("new-1"), exchange("One"))
         await app.lists("Fresh")
         held = lock(world, "new-1", os.getpid())
-        await app.sees("● live")
+        await app.sees("○ idle")
         append(world.log("new-1"), exchange("Two", "It grew.", LATER))
         await app.sees("It grew.")
         held.unlink()
-        await app.until(lambda: "●" not in app.text)
+        await app.until(lambda: "○" not in app.text)
         world.chat(snapshot(request("Hi", at="2026-05-01T00:00:00Z"), customTitle="Editor"))
         await app.lists("Editor", "Fresh")
 

@@ -223,7 +223,7 @@ async def test_the_app_asks_about_a_live_session_and_copies_commands_for_marked_
     ids = [world.cli() for _ in range(3)]
     put(world.log(ids[0]).with_name(f"inuse.{os.getpid()}.lock"), "")
     async with running() as app:
-        await app.sees("● live")
+        await app.sees("○ idle")
         await app.press("enter")
         await app.sees("is already open")
         await app.press("y")

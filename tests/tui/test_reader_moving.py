@@ -121,7 +121,7 @@ async def test_the_wheel_and_the_scrollbar_move_the_text(long_session):
 async def test_the_end_of_a_live_session_is_followed(world, long_session, is_at_end):
     world.log(long_session).with_name(f"inuse.{os.getpid()}.lock").write_text(str(os.getpid()))
     async with running() as app:
-        await app.sees("● live")
+        await app.sees("○ idle")
         await app.press("tab", "G")
         await app.sees("Answer 90 begins")
         if not is_at_end:

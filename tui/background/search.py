@@ -15,7 +15,7 @@ from ...core.library.library import Library, View
 from ...core.model.session import Session
 from ...core.search.search import Search
 from ...core.search.service import SearchService
-from ...core.views.periods import period_headings
+from ...core.views.activity import list_headings
 from ..notices import Notices
 from ..state import AppState, Listing, ListRequest
 from .latest_job import LatestJob, drawn
@@ -85,7 +85,7 @@ class ListSearch:
             listing = Listing(request, matches, search.offered, understood_as=search.understood_as)
             if search.query.terms:
                 return search, replace(listing, is_ranked=True, is_final=False)
-            dividers = period_headings(matches.sessions, request.order)
+            dividers = list_headings(attempt.view, matches.sessions, request.order)
             return search, replace(listing, dividers=dividers)
 
         try:

@@ -33,11 +33,15 @@ QUERY_LANGUAGE = {
     "on:tuesday": "With a turn on that day, or in FROM..TO",
     "since:3d": "Active since a date: 2026-03-04, yesterday, 12h, 2w",
     "before:2026-03": "Last active before a date",
+    "is:waiting": "Also is:working, is:idle, is:interrupted",
     "is:live": "Also is:missing, is:kept, is:lost, is:unassigned, is:unreachable",
     "is:archived": "Archived, which other searches leave out. Also is:pinned",
 }
 _SIGNS = {
-    "●": "Open in its agent now",
+    "▲": "Waiting for you",
+    "●": "Working",
+    "○": "Open, and idle",
+    "◌": "Interrupted in mid-turn",
     "◆": "Kept by Hangar",
     "!": "Lost by its own program",
     "⊘": "Private",

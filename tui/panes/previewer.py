@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...core.library.library import Library, View, view_name
 from ...core.model.session import Session
+from ...core.views.activity import marked
 from ...core.views.recent import Read
 from ..keymap import Keymap
 from ..state import AppState
@@ -70,9 +71,9 @@ class Previewer:
             state.shows_secrets,
             self._keymap.label("restore"),
         )
-        subtitle = (
-            f"secrets shown · {session.short_id}" if state.shows_secrets else session.short_id
-        )
+        remarks = [session.activity and marked(session.activity)]  # The facts may scroll away.
+        remarks += ["secrets shown" if state.shows_secrets else "", session.short_id]
+        subtitle = " · ".join(filter(None, remarks))
         seeks = bool(matches.highlighter) and session.id not in matches.by_title
         return PreviewRequest(
             session.id, session.display_title, subtitle, content, matches.highlighter, seeks

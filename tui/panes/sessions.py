@@ -14,14 +14,16 @@ from ...core.library.library import view_name
 from ...core.model.builtin_views import BuiltinView
 from ...core.model.session import Session
 from ...core.search.matches import MatchCounts
-from ...core.text.cleaning import counted
+from ...core.text.cleaning import counted, joined_lines
 from ...core.text.times import age
+from ...core.views.activity import ACTIVITY_MARKS
 from ...core.views.wording import source_number, source_tag
 from ..keymap import Keymap
 from ..state import AppState, Listing
 from ..themes import Palette
 from ..widgets.cells import clip_start, column, highlighted
 from ..widgets.row_list import RowList
+from .activity import activity_style
 from .session_columns import AGE_WIDTH, GAP, column_widths, folder_name, workspace_names
 
 _NOTICE_LINE = 1
@@ -85,7 +87,8 @@ class SessionPane(RowList[Session]):
         if listing.is_final and state.has_refreshed:
             state.cursor_keeps_session = True
         title = "Sessions" if state.view is BuiltinView.ALL else view_name(state.view)
-        if not listing.is_ranked and listing.request.order in _ORDER_NAMES:
+        is_sorted = not listing.is_ranked and state.view is not BuiltinView.ACTIVE
+        if is_sorted and listing.request.order in _ORDER_NAMES:
             title += f" · {_ORDER_NAMES[listing.request.order]}"
         if listing.understood_as:
             title += f": {listing.understood_as}"
@@ -140,7 +143,10 @@ class SessionPane(RowList[Session]):
             (source_tag(row), source_styles[source_number(row) % 4], widths.source),
         )
         segments = [self._sign(row, palette)]
-        segments += self._column([self._title(row, palette)], widths.title, palette)
+        title = [self._title(row, palette)]
+        if row.asks:
+            title.append(Segment(f"  {joined_lines(row.asks)}", palette.accent))
+        segments += self._column(title, widths.title, palette)
         for text, style, cells in others:
             if cells:
                 segments += self._column([Segment(" " * GAP + text, style)], cells, palette)
@@ -156,8 +162,8 @@ class SessionPane(RowList[Session]):
     def _sign(self, session: Session, palette: Palette) -> Segment:
         if session.id in self._state.marked:
             return Segment("✓ ", palette.accent + Style(bold=True))
-        if session.live:
-            return Segment("● ", palette.good)
+        if activity := session.activity:
+            return Segment(f"{ACTIVITY_MARKS[activity]} ", activity_style(activity, palette))
         if session.lost:
             return Segment("! ", palette.bad)
         if session.pinned and session.state == "ok":

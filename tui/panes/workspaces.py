@@ -12,12 +12,14 @@ from textual.strip import Strip
 from ...core.library.library import Library, View, view_name
 from ...core.model.builtin_views import BuiltinView
 from ...core.search.matches import MatchCounts
+from ...core.views.activity import ACTIVITY_MARKS
 from ...core.workspaces.snapshot import SavedView, Workspace
 from ..keymap import Keymap
 from ..state import AppState
-from ..themes import Palette
+from ..themes import Palette, palette_of
 from ..widgets.cells import column
 from ..widgets.row_list import RowList
+from .activity import activity_style
 
 _MARGINS = 5
 
@@ -45,7 +47,7 @@ class WorkspacePane(RowList[View]):
             gap = {len(rows) - len(workspaces): ""} if workspaces else {}
             self.set_rows(rows, rows.index(view), dividers=gap)
             # As narrow as its names allow, which leaves the room to the sessions' titles.
-            longest = max(cell_len(view_name(row) + self._figure(row, None)) for row in rows)
+            longest = max(self._width_of(row) for row in rows)
             self.styles.width = longest + _MARGINS
 
     def cursor_moved(self) -> None:
@@ -69,9 +71,28 @@ class WorkspacePane(RowList[View]):
         if self._counts:
             needs_attention = bool(self._counts.by_view.get(row))
             style = style if needs_attention else palette.faint
+        marks = self._activity_marks(row, palette)
+        room = width - len(figure)
+        # Where space is short, the name gives way only to the most urgent of them.
+        while len(marks) > 1 and Segment.get_line_length(marks) + cell_len(name) > room:
+            marks.pop()
+        room -= Segment.get_line_length(marks)
         return [
-            *column([Segment(name, style + Style(bold=row == self.current))], width - len(figure)),
+            *column([Segment(name, style + Style(bold=row == self.current))], room),
+            *marks,
             Segment(figure, palette.accent if needs_attention else palette.faint),
+        ]
+
+    def _width_of(self, view: View) -> int:
+        marks = Segment.get_line_length(self._activity_marks(view, palette_of(self.app)))
+        return cell_len(view_name(view) + self._figure(view, None)) + marks
+
+    def _activity_marks(self, view: View, palette: Palette) -> list[Segment]:
+        counts = self._state.library.activity_counts(view)
+        return [
+            Segment(f" {ACTIVITY_MARKS[activity]}{count}", activity_style(activity, palette))
+            for activity, count in counts.items()
+            if isinstance(view, Workspace) or activity == "waiting"
         ]
 
     def _figure(self, view: View, matches: MatchCounts | None) -> str:

@@ -11,7 +11,9 @@ from ....core.model.session import Session
 from ....core.text.cleaning import counted
 from ....core.text.times import local_time
 from ....core.views import wording
+from ....core.views.activity import activity_summary
 from ...themes import Palette
+from ..activity import activity_style
 
 
 def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> Text:
@@ -22,7 +24,7 @@ def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> 
     turns = counted(session.turns, "turn") if session.turns else None
     lines = [
         line(
-            ("● live" if session.live else None, palette.good),
+            (activity_summary(session), activity_style(session.activity, palette)),
             (wording.source_label(session), palette.primary),
             (turns, palette.muted),
             (session.model, palette.muted),
@@ -35,6 +37,8 @@ def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> 
             (session.branch, palette.muted),
         ),
     ]
+    if session.asks:
+        lines.append(Text.assemble(("Asks ", palette.faint), (session.asks, palette.accent)))
     if reasons:
         places = (
             Text.assemble((name, palette.secondary), (f" ({why})", palette.faint))

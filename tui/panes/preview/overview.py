@@ -8,8 +8,10 @@ from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
+from ....core.views.activity import ACTIVITY_MARKS
 from ....core.views.overview import Overview, OverviewItem
 from ...themes import Palette
+from ..activity import activity_style
 from .blocks import Block, rich_block
 
 
@@ -35,8 +37,9 @@ def _section(heading: str, rows: list[OverviewItem], palette: Palette) -> Table:
     )
     table.add_row(Text(heading, palette.secondary + Style(bold=True)))
     for row in rows:
-        dot = "● " if row.activity else ""
-        text = Text.assemble((dot, palette.good), row.text, no_wrap=True, overflow="ellipsis")
+        mark = f"{ACTIVITY_MARKS[row.activity]} " if row.activity else ""
+        style = activity_style(row.activity, palette)
+        text = Text.assemble((mark, style), row.text, no_wrap=True, overflow="ellipsis")
         table.add_row(text, Text(row.figure, palette.faint))
         if row.detail:
             table.add_row(Text(f"  {row.detail}", palette.muted, no_wrap=True, overflow="ellipsis"))
