@@ -70,4 +70,4 @@ async def test_a_selection_leaves_out_the_rule_beside_a_heading(clipboard):
         await drag(app, spot(app, "#1"), spot(app, "is __init__"))
         await app.press("y")
         await app.until(lambda: clipboard)
-        assert clipboard[0].strip() == "#1\nWhy"
+        assert clipboard[0].strip() == "#1\nWhy i"

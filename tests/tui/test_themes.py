@@ -62,8 +62,11 @@ async def test_the_terminals_own_colours_are_the_only_ones_used(world, colours, 
 
 async def test_the_cursor_of_a_box_shows_in_the_terminals_own_colours():
     async with running(terminal=Terminal("16")) as app:
-        style = app.main.top_bar.box.get_component_rich_style("input--cursor")
-        assert (style.reverse, style.color.is_default, style.bgcolor.is_default) == (True,) * 3
+        app.main.top_bar.box.cursor_blink = False
+        await app.press("/", "w")
+        top_line = app.app.screen._compositor.render_strips()[0]
+        (caret,) = (each.style for each in top_line if each.style.reverse)
+        assert (caret.color.is_default, caret.bgcolor.is_default) == (True, True)
 
 
 async def test_no_color_paints_nothing_and_still_shows_the_cursor(monkeypatch):
