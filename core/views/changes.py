@@ -11,6 +11,7 @@ from msgspec import Struct
 from ..model.detail import Detail
 from ..model.session import Session
 from ..model.transcript import ToolCall, Transcript
+from ..sources.parsing.git_refs import commit_subjects
 from ..system.paths import comparable, located
 from ..text.diffs import NO_FILE, FileDiff, split_diff
 from .turns import with_turns
@@ -62,6 +63,12 @@ def changes_of(session: Session, transcript: Transcript) -> list[FileChange]:
             change = changes.setdefault(location, FileChange(diff.path, location, []))
             change.edits.append(Edit(turn, diff))
     return list(changes.values())
+
+
+def subjects_of_commits(transcript: Transcript) -> dict[str, str]:
+    """By short hash. Only a transcript that was read with `FULL` has them."""
+    calls = (call for message in transcript.messages for call in message.all_tool_calls())
+    return {commit: text for call in calls for commit, text in commit_subjects(call).items()}
 
 
 def file_diffs(call: ToolCall, folder: str | None) -> list[FileDiff]:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from ..model.session import Session
 from ..model.transcript import Message, Notice, Part, Speech, ToolCall, Transcript, rewrite_text
 from ..text.cleaning import one_line
-from .changes import FileChange, changes_of
+from .changes import FileChange, changes_of, subjects_of_commits
 from .wording import call_summary, ending_summary
 
 _LONGEST_INLINE_COMMAND = 160
@@ -184,6 +184,12 @@ class Conversation:
     def changed_files(self) -> list[ChangedFile]:
         changes = changes_of(self._session, self._transcript)
         return [ChangedFile(change, self._shown) for change in changes]
+
+    @cached_property
+    def commits(self) -> dict[str, str]:
+        """The subject of each commit, by its short hash. It is empty if git did not print it."""
+        subjects = subjects_of_commits(self._transcript)
+        return {each: self._shown(subjects.get(each, "")) for each in self._transcript.commits}
 
     def _shown(self, text: str) -> str:
         if text not in self._redacted:

@@ -1,4 +1,13 @@
+from copilot_hangar.core.search.filters import STATES
+from copilot_hangar.core.search.query import FILTER_NAMES
+from copilot_hangar.tui.dialogs.help import QUERY_LANGUAGE
 from support.screen import running
+
+
+def test_help_names_every_filter_and_state():
+    text = " ".join([*QUERY_LANGUAGE, *QUERY_LANGUAGE.values()])
+    names = [*(f"{name}:" for name in FILTER_NAMES), *(f"is:{state}" for state in STATES)]
+    assert [name for name in names if name not in text] == []
 
 
 async def test_help_scrolls_with_the_usual_keys_and_ends_with_the_query_language(world):

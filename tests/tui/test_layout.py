@@ -1,5 +1,6 @@
 """How the panes and the columns of the list share the terminal."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -82,6 +83,15 @@ async def test_a_topic_stands_in_for_a_title_and_v_is_remembered(world):
         await app.press("v")
     async with running((120, 35)) as app:
         assert prompt in app.row("› Please").text
+
+
+async def test_a_narrow_preview_breaks_between_facts_and_not_inside_one(world):
+    world.cli()
+    async with running((110, 24)) as app:
+        await app.sees("turn 1 of 1")
+        await app.pilot.resize_terminal(56, 24)
+        await app.until(lambda: app.main.preview.text_width < 35)
+        assert re.search(r"│ 2026-03-0\d \d\d:\d\d", app.text)
 
 
 async def test_no_notice_covers_the_welcome_screen(world):

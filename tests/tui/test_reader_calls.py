@@ -171,13 +171,30 @@ async def test_changes_lists_files_diffs_and_commits(worked):
     async with reading() as app:
         await app.press(":", "7", "enter", "d")
         await app.sees("1 file changed  +1 −1")
-        await app.sees("Commit 1a2b3c4")
+        await app.sees("Commit 1a2b3c4 Fix")
         await app.sees("▸ cart.py  +1 −1")
         await app.press("J", "enter")
         await app.sees("+ total = medlar()")
         await app.sees("turn 2")
         await app.press("escape")
         assert row_with(app, "Question 7.") == 1
+
+
+async def test_many_commits_are_folded_and_a_search_opens_them(world, clipboard):
+    work = ran("gh pr create", output="https://github.com/contoso/shop/pull/42")
+    for number in range(6):
+        work += ran(
+            f"git commit -m {number}", output=f"[main abcdef{number}] Step {number} {TOKEN}"
+        )
+    world.cli(more=work)
+    async with reading() as app:
+        await app.press("d")
+        await app.sees("▸ 6 commits")
+        assert ("Pull request #42" in app.text, "abcdef" in app.text) == (True, False)
+        await app.press("/", *"step 4", "enter")
+        await app.sees("abcdef4 Step 4 [redacted:github-token]")
+        await app.press("y")
+        await app.until(lambda: clipboard == ["abcdef4"])
 
 
 async def test_the_plan_is_one_key_away(world, worked):

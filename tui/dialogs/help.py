@@ -23,7 +23,7 @@ QUERY_LANGUAGE = {
     "jwt OR oauth": "Either of them",
     '"token reused"': "Exactly this phrase",
     "-cookie": "Without this word, phrase or filter",
-    "in:Contoso": "In that workspace",
+    "in:Contoso": "In that workspace; workspace: means the same",
     "source:vscode": "From that program",
     "repo:contoso": "In a repository with this text, or glob",
     "branch:fix/*": "On such a branch",

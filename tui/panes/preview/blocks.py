@@ -165,13 +165,13 @@ def rich_block(
     draw: Callable[[Palette], RenderableType], height: int = 1, gap: bool = False
 ) -> Block:
     """A block that Rich lays out."""
+    return Block(lambda width, palette: rich_lines(draw(palette), width), height=height, gap=gap)
 
-    def lines(width: int, palette: Palette) -> list[Line]:
-        console = Console(file=io.StringIO(), width=width, height=25, legacy_windows=False)
-        rendered = console.render_lines(draw(palette), pad=False)
-        return [Line(segments, line=number) for number, segments in enumerate(rendered)]
 
-    return Block(lines, height=height, gap=gap)
+def rich_lines(content: RenderableType, width: int) -> list[Line]:
+    console = Console(file=io.StringIO(), width=width, height=25, legacy_windows=False)
+    rendered = console.render_lines(content, pad=False)
+    return [Line(segments, line=number) for number, segments in enumerate(rendered)]
 
 
 def _batches(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:

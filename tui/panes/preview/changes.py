@@ -20,6 +20,9 @@ from .conversation import Folds, arrow
 from .lines import Line
 
 _INDENT: Margin = (("  ", faint),)
+_COMMITS = Position(0, 2, field=Field.GROUP)
+_MOST_COMMITS_UNFOLDED = 4
+"""More would push the files off a small screen."""
 
 
 class ChangesDocument(Document):
@@ -27,13 +30,14 @@ class ChangesDocument(Document):
 
     def __init__(self, conversation: Conversation, folds: Folds) -> None:
         super().__init__()
-        self._files, self._outcome = conversation.changed_files, conversation.outcome
-        self._folds = folds
+        self._files, self._commits = conversation.changed_files, conversation.commits
+        self._pull_requests, self._folds = conversation.outcome.pull_requests, folds
         self.section_count = len(self._files) + 1
 
     def matches(self, section: int, matcher: Matcher) -> list[Position]:
         if section == 0:
-            return list(matching_lines(((at, text) for at, _, text in self._references()), matcher))
+            named = ((item.position, f"{item.text} {text}") for item, text in self._references())
+            return list(matching_lines(named, matcher))
         file = self._files[section - 1]
         texts = [(Position(section, field=Field.GROUP), file.path)]
         for number, (_, diff) in enumerate(file.diffs, 1):
@@ -42,6 +46,8 @@ class ChangesDocument(Document):
         return [at for at in found if not (at.field is Field.DIFF and at.line < 2)]  # The path.
 
     def folds_over(self, position: Position) -> list[Position]:
+        if position[:2] == _COMMITS[:2]:
+            return [_COMMITS]
         if position.field is not Field.DIFF:
             return []
         file = Position(position.section, field=Field.GROUP)
@@ -66,12 +72,12 @@ class ChangesDocument(Document):
                 like = template(diff_at, _INDENT, Item(diff_at, "diff", diff, at, is_open))
                 yield from diff_blocks(diff, self._folds.is_open(diff_at), like)
 
-    def _references(self) -> Iterator[tuple[Position, str, str]]:
-        """The position, noun and text of each commit and pull request."""
-        for number, commit in enumerate(self._outcome.commits):
-            yield Position(0, 1, number, Field.TEXT), "commit", commit
-        for number, pull_request in enumerate(self._outcome.pull_requests):
-            yield Position(0, 2, number, Field.TEXT), "pull request", f"#{pull_request}"
+    def _references(self) -> Iterator[tuple[Item, str]]:
+        """Each pull request and commit, with its subject."""
+        for number, pull_request in enumerate(self._pull_requests):
+            yield Item(Position(0, 1, number, Field.TEXT), "pull request", f"#{pull_request}"), ""
+        for number, (commit, subject) in enumerate(self._commits.items()):
+            yield Item(_COMMITS._replace(step=number, field=Field.TEXT), "commit", commit), subject
 
     def _total_blocks(self) -> Iterator[Block]:
         def totals(palette: Palette) -> list[Segment]:
@@ -83,9 +89,30 @@ class ChangesDocument(Document):
             return [count, *_counts(added, removed, palette)]
 
         yield line_block(totals)
-        for at, noun, text in self._references():
-            like = template(at, ((f"{noun.capitalize()} ", faint),), Item(at, noun, text))
-            yield from plain_blocks(text, lambda palette: palette.accent, like)
+        for item, subject in self._references():
+            margin: Margin = ((f"{item.noun.capitalize()} ", faint),)
+            if item.noun == "commit" and len(self._commits) > _MOST_COMMITS_UNFOLDED:
+                if item.position.step == 0:
+                    yield self._commits_heading()
+                if not self._folds.is_open(_COMMITS):
+                    return
+                margin = _INDENT
+            like = template(item.position, margin, item)
+            yield line_block(partial(_reference_segments, item.text, subject), like)
+
+    def _commits_heading(self) -> Block:
+        is_open = self._folds.is_open(_COMMITS)
+        item = Item(_COMMITS, "commits", "\n".join(self._commits), _COMMITS, is_open)
+        label = Line([Segment(counted(len(self._commits), "commit"))])
+
+        def draw(width: int, palette: Palette) -> list[Line]:
+            return [label.behind([Segment(f"{arrow(is_open)} ", palette.faint)])]
+
+        return Block(draw, _COMMITS, item=item, is_handle=True)
+
+
+def _reference_segments(name: str, subject: str, palette: Palette) -> list[Segment]:
+    return [Segment(name, palette.accent), Segment(f" {subject}".rstrip())]
 
 
 def _draw_file(file: ChangedFile, is_open: bool, width: int, palette: Palette) -> list[Line]:

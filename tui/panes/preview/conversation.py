@@ -29,7 +29,7 @@ from .blocks import (
     line_block,
     notice_block,
     plain_blocks,
-    rich_block,
+    rich_lines,
     template,
 )
 from .facts import facts_of
@@ -125,12 +125,15 @@ class ConversationDocument(Document):
             )
 
     def _opening_blocks(self) -> Iterator[Block]:
-        yield rich_block(partial(facts_of, self._session, self._reasons), height=2)
+        yield Block(self._draw_facts, height=2)
         problems = self._conversation.outcome.problems or self._session.problems
         loss = wording.loss_explanation(self._session, f"Press {self._restore_key}")
         notices = [wording.state_explanation(self._session), loss, *map(str, problems)]
         for number, notice in enumerate(filter(None, notices), 1):
             yield notice_block(sanitise(notice), Position(step=number))
+
+    def _draw_facts(self, width: int, palette: Palette) -> list[Line]:
+        return rich_lines(facts_of(self._session, self._reasons, width, palette), width)
 
     def _prompt_blocks(self, turn: Turn) -> Iterator[Block]:
         assert turn.prompt

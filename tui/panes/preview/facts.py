@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.style import Style
 from rich.text import Text
@@ -16,10 +16,9 @@ from ...themes import Palette
 from ..activity import activity_style
 
 
-def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> Text:
+def facts_of(session: Session, reasons: Mapping[str, str], width: int, palette: Palette) -> Text:
     def line(*facts: tuple[str | None, Style]) -> Text:
-        dot = Text.assemble((" · ", palette.faint))
-        return dot.join(Text(text, style) for text, style in facts if text)
+        return _flowed([Text(text, style) for text, style in facts if text], width, palette)
 
     turns = counted(session.turns, "turn") if session.turns else None
     lines = [
@@ -54,3 +53,15 @@ def facts_of(session: Session, reasons: Mapping[str, str], palette: Palette) -> 
             Text.assemble(("Checkpoint ", palette.faint), (session.checkpoint, palette.muted))
         )
     return Text("\n").join(filter(None, lines))
+
+
+def _flowed(facts: Sequence[Text], width: int, palette: Palette) -> Text:
+    """The facts in a row, which breaks between two of them and not inside one."""
+    dot = Text.assemble((" · ", palette.faint))
+    rows: list[list[Text]] = []
+    for fact in facts:
+        if rows and dot.join([*rows[-1], fact]).cell_len <= width:
+            rows[-1].append(fact)
+        else:
+            rows.append([fact])
+    return Text("\n").join(map(dot.join, rows))
