@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,9 +17,10 @@ from ..model.transcript import Thinking, Transcript, rewrite_text
 from ..text.cleaning import last_segment
 from ..text.redaction import redact_noting
 from ..views.json import Json, session_json
-from .relative_paths import RelativePaths
+from ..views.relative_paths import RelativePaths, paths_used
 
 _NO_OUTPUT = Detail(lambda call: "", diffs=False)
+_WORD = re.compile(r"""[^\s"'`(@]+""")
 _TEXT_FIELDS = ("name", "topic", "first_prompt", "checkpoint", "next_steps", "repository")
 
 
@@ -59,7 +61,8 @@ class ContentReader:
             session = listed
             transcript = rewrite_text(transcript, lambda text: redact_noting(text, secrets))
         if target.relative_paths:
-            transcript = rewrite_text(transcript, RelativePaths(listed, self._homes))
+            relative = RelativePaths(listed, self._homes, paths_used(transcript))
+            transcript = rewrite_text(transcript, relative)
         return Content(self.shown(session), transcript, len(secrets))
 
     def shown(self, session: Session) -> Session:
@@ -68,8 +71,9 @@ class ContentReader:
         session = replace(session, agents_marks=())
         if not self._target.relative_paths:
             return session
-        relative = RelativePaths(session, self._homes)
-        texts = {name: relative(text) for name in _TEXT_FIELDS if (text := getattr(session, name))}
+        texts = {name: text for name in _TEXT_FIELDS if (text := getattr(session, name))}
+        relative = RelativePaths(session, self._homes, _WORD.findall(" ".join(texts.values())))
+        texts = {name: relative(text) for name, text in texts.items()}
         # The formats give only the last name of a project's folder.
         folder = session.folder if relative.has_project else session.folder and "~"
         return replace(session, folder=folder, **texts)

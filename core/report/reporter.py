@@ -15,9 +15,9 @@ from ..model.progress import Progress, no_progress
 from ..model.session import Session
 from ..model.transcript import Transcript
 from ..search.dates import Period
-from ..system.globs import from_home
 from ..text.cleaning import one_line, shorten
 from ..text.redaction import make_safe
+from ..views.relative_paths import RelativePaths, paths_used
 from .report import Gaps, Report, SessionWork
 from .work import REFS, TurnWork, Work, share_out, work_by_turn
 
@@ -25,7 +25,7 @@ _LINE_LENGTH = 160
 # Far more than is kept, so that a cut cannot leave half a secret in what remains.
 _EXAMINED_LENGTH = 20_000
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_MARKUP = re.compile(r"`|\*\*")
+_MARKUP = re.compile(r"`|\*\*|\[([^][]{1,200})\]\([^()]{1,500}\)")
 _FIRST_SENTENCE = re.compile(r".{30,}?[.!?](?=\s)|.*")
 
 _TurnKey = tuple[int, int]
@@ -61,22 +61,14 @@ class Reporter:
             if inside := [turn for turn in own if period.start <= turn.at < period.end]:
                 _leave_out_straddling_totals(own, inside, report.gaps)
                 _add_undated_refs(transcript, turns, inside, report.gaps)
-                standing = _standing(session, transcript, inside[-1])
-                self._make_safe(inside)
+                relative = RelativePaths(session, [self._home], paths_used(transcript))
+                standing = _standing(session, transcript, inside[-1], relative)
+                _make_safe(inside, relative)
                 # One customer's report must not even name another's workspace.
                 shown = replace(session, note="", workspaces=() if view else session.workspaces)
                 report.sessions.append(SessionWork(shown, Work(inside), standing))
         report.sessions.sort(key=lambda each: each.work.turns[0].at)
         return report
-
-    def _make_safe(self, turns: Sequence[TurnWork]) -> None:
-        for turn in turns:
-            turn.prompt = turn.answer = ""
-            turn.files = [make_safe(from_home(path, self._home)) for path in set(turn.files)]
-            turn.files.sort()
-            turn.commits = {make_safe(commit): _line(text) for commit, text in turn.commits.items()}
-            turn.pull_requests = list(map(make_safe, turn.pull_requests))
-            turn.usage = [replace(u, model=u.model and make_safe(u.model)) for u in turn.usage]
 
 
 class _Families:
@@ -157,12 +149,17 @@ def _add_undated_refs(
         gaps.undated_refs += len(commits) + len(pull_requests)
 
 
-def _standing(session: Session, transcript: Transcript, last: TurnWork) -> str:
+def _standing(
+    session: Session, transcript: Transcript, last: TurnWork, relative: RelativePaths
+) -> str:
     """The agent's own notes on a session or, without any, how its last answer began."""
-    said = [session.checkpoint, session.next_steps and f"Next: {session.next_steps}"]
+    said = [
+        relative(session.checkpoint),
+        session.next_steps and f"Next: {relative(session.next_steps)}",
+    ]
     if not any(said):
-        prose = _CODE.sub("", make_safe(last.answer[:_EXAMINED_LENGTH])).splitlines()
-        lines = (_MARKUP.sub("", line).strip() for line in prose if not line.startswith("#"))
+        prose = _CODE.sub("", relative(make_safe(last.answer[:_EXAMINED_LENGTH]))).splitlines()
+        lines = (_MARKUP.sub(r"\1", line).strip() for line in prose if not line.startswith("#"))
         first = _FIRST_SENTENCE.match(next(filter(None, lines), ""))
         said = [shorten(first[0], _LINE_LENGTH) if first else ""]
     if todos := transcript.todos:
@@ -171,6 +168,15 @@ def _standing(session: Session, transcript: Transcript, last: TurnWork) -> str:
     if ending in ("failed", "cancelled"):
         said.append(f"Its last turn {'failed' if ending == 'failed' else 'was cancelled'}")
     return " · ".join(filter(None, said))
+
+
+def _make_safe(turns: Sequence[TurnWork], relative: RelativePaths) -> None:
+    for turn in turns:
+        turn.prompt = turn.answer = ""
+        turn.files = sorted({relative(make_safe(path)) for path in turn.files})
+        turn.commits = {make_safe(commit): _line(text) for commit, text in turn.commits.items()}
+        turn.pull_requests = list(map(make_safe, turn.pull_requests))
+        turn.usage = [replace(u, model=u.model and make_safe(u.model)) for u in turn.usage]
 
 
 def _line(text: str) -> str:

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from copilot_hangar.core.export.relative_paths import RelativePaths
 from copilot_hangar.core.model.session import Session
+from copilot_hangar.core.views.relative_paths import RelativePaths
 from support.world import SHOP, edited, event, lines, ran
 
 ALL_FORMATS = ("--format", "md,json,html")
@@ -97,6 +97,7 @@ def test_the_options_apply_to_every_format_and_replace_earlier_files(world):
     more = thought("PONDERING") + ran(f"cd {SHOP} && make", output=output) + edited(f"{SHOP}/a.py")
     world.cli(f"Fix {SHOP}/a.py", f"See {SHOP}/a.py", more=more)
     world.cli("At home", cwd="/home/dev")
+    world.cli("Remote", "Mend `/Users/dev/x.py`", more=edited("/Users/dev/x.py"))
     world.run("export", "--to", "out", *ALL_FORMATS, "--full")
     assert everything_in("out").count("PONDERING") >= 4
     options = ("--full", "--no-thinking", "--relative-paths")

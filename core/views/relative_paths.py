@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from ..model.session import Session
+from ..model.transcript import Transcript
 from ..system.paths import comparable, is_inside, is_on_windows
 
 _SEPARATOR = r"(?:/|\\{1,4}|%2[Ff]|%5[Cc])"
@@ -20,8 +21,11 @@ _USUAL_HOME = re.compile(r"(?:/mnt/[a-z]/users|(?:/var|/export)?/home|/Users)/[^
 class RelativePaths:
     """Names what is in the session's folder from there, and the rest of a home folder from `~`."""
 
-    def __init__(self, session: Session, own_homes: Iterable[str]) -> None:
-        places = filter(None, (session.folder, session.root, *session.later_folders))
+    def __init__(
+        self, session: Session, own_homes: Iterable[str], paths: Iterable[str] = ()
+    ) -> None:
+        """`paths` may give away more homes, such as that of a container or a remote machine."""
+        places = filter(None, (session.folder, session.root, *session.later_folders, *paths))
         guessed = (_USUAL_HOME.match(comparable(place)) for place in places)
         homes = {*map(comparable, own_homes), *(each[0] for each in guessed if each)} - {"/"}
         folder = comparable(session.folder or "/")
@@ -36,6 +40,14 @@ class RelativePaths:
         for home in self._homes:
             text = home.sub("~", text)
         return text
+
+
+def paths_used(transcript: Transcript) -> set[str]:
+    """The files that a session read, changed or was given."""
+    messages = transcript.messages
+    calls = (call for message in messages for call in message.all_tool_calls())
+    attached = {path for message in messages for path in message.attachments}
+    return attached.union(path for call in calls for path in call.files)
 
 
 def _from_folder(found: re.Match[str]) -> str:
