@@ -133,6 +133,7 @@ class HangarApp(App[bool]):
         state, before = self.state, self._before_word
         state.order, state.shows_first_prompts = before.order, before.shows_first_prompts
         state.shows_details, state.shows_secrets = before.shows_details, before.shows_secrets
+        state.view, state.marked = before.view, before.marked
         state.search_text, state.focus = word, "search"
         self.main.show_state()
 

@@ -61,7 +61,7 @@ class Action:
     hint: Hint | None = None
     in_palette: bool = True
     is_risky: bool = False
-    """Whether it changes the user's data without asking, as a stray letter must not."""
+    """Whether it can change the user's data or start a program, as a stray word must not."""
 
     def refusal(self, state: AppState) -> str:
         """Why the action cannot run now, or nothing if it can."""
@@ -135,7 +135,8 @@ MOVES = (
 # fmt: off
 GROUPS = {
     "Find": (
-        Action("filter", "/", "Search the sessions", PANES, hint=Hint("search", PANES, 3)),
+        Action("filter", "/", "Search the sessions", PANES,
+               hint=Hint("search", PANES, 2, lambda state: not state.search_text)),
         Action("accept", "enter", "Keep the filter", ("search", "workspaces"),
                hint=Hint("keep the filter", ("search",), 1), in_palette=False),
         Action("complete", "tab", "Complete a filter", ("search",),
@@ -145,7 +146,7 @@ GROUPS = {
         Action("earlier_query", "ctrl+r", "An earlier search", ("search",), in_palette=False,
                hint=Hint("earlier", ("search",), 2, lambda state: state.has_earlier_queries)),
         Action("forget_queries", "", "Forget the earlier searches", PANES),
-        Action("next_match", "]", "Next match", need=SEARCHED, hint=Hint("next match", LIST, 3)),
+        Action("next_match", "]", "Next match", need=SEARCHED, hint=Hint("next match", LIST, 4)),
         Action("previous_match", "[", "Previous match", need=SEARCHED),
         Action("sort", "s", "Change the order", PANES),
         Action("sidebar", "<", "Hide or show the workspaces", PANES,
@@ -159,7 +160,7 @@ GROUPS = {
                hint=Hint("back", (*READING, "search"), 2, lambda state: state.can_back_out)),
     ),
     "Read": (
-        Action("zoom", "z", "Open or leave the reader", need=READABLE, hint=Hint("read", LIST, 2)),
+        Action("zoom", "z", "Open or leave the reader", need=READABLE, hint=Hint("read", LIST, 3)),
         Action("details", "t", "Show thinking and tools",
                hint=Hint(lambda state: "fold" if state.shows_details else "tools",
                          ("preview", "zoomed"), 5)),
@@ -170,13 +171,13 @@ GROUPS = {
         Action("resume", "enter", "Resume here, or go to it", LIST, SESSION,
                Hint(lambda state: "go to it" if state.current_session().live else "resume", LIST, 1,
                     lambda state: state.current_session().has_log)),
-        Action("resume_in_window", "O", "Resume in a new window", LIST, SESSION),
+        Action("resume_in_window", "O", "Resume in a new window", LIST, SESSION, is_risky=True),
         Action("next_waiting", "i", "Next waiting session", PANES, WAITING,
                Hint("next waiting", PANES, 1)),
-        Action("new_session", "+", "Start a new session", PANES,
-               hint=Hint("session", SIDEBAR, 2, lambda state: state.workspace)),
+        Action("new_session", "ctrl+n", "Start a new session", PANES,
+               hint=Hint("new session", SIDEBAR, 2, lambda state: state.workspace)),
         Action("new_session_with", "", "Start a session with another agent", PANES),
-        Action("fork", "F", "Fork the session", LIST, SESSION),
+        Action("fork", "F", "Fork the session", LIST, SESSION, is_risky=True),
         Action("reopen_interrupted", "", "Reopen the interrupted sessions", PANES, INTERRUPTED),
         Action("copy", "c", "Copy /resume or a link", need=SESSION,
                hint=Hint(lambda state: f"copy {state.clipboard_label}", LIST, 1)),

@@ -1,7 +1,7 @@
 """Tells a word that was meant for the search box from a row of one-letter commands.
 
-A letter is a command at once, unless it changes the user's data or closely follows another
-command. Then it is held for a moment, to see whether it is part of a word.
+A letter is a command at once, unless it is risky or closely follows another command.
+Then it is held for a moment, to see whether it is part of a word.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ class Verdict:
 
 class StrayWords:
     def __init__(self, moves: Collection[str], risky: Collection[str]) -> None:
-        """`moves` are letters that only move the cursor. `risky` ones change data unasked."""
+        """`moves` are letters that only move the cursor. `risky` ones are always held."""
         self._moves, self._risky = set(moves), set(risky)
         self._held: list[Key] = []
         self._last_time = 0.0

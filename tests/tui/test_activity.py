@@ -92,7 +92,7 @@ async def test_what_cannot_be_started_is_refused_before_any_more_typing(world):
     async with running() as app:
         await app.press("F")
         await app.is_told("has no fork")
-        await app.press("+")
+        await app.press("ctrl+n")
         await app.sees("New session")
         await app.press(*"/nowhere", "enter")
         await app.is_told("no folder")
@@ -118,7 +118,7 @@ def test_a_new_session_and_a_fork_get_windows_and_enter_goes_to_a_pane(
     type_after("In Shop", "F")
     type_after("Fork Parent", "Again", "Enter")
     back_from_the_agent()
-    terminal.press("Left", "G", "+")
+    terminal.press("Left", "G", "C-n")
     type_after("New session in Shop", "Enter")
     type_after("Start Copilot CLI", "Tax", "Enter")
     terminal.press("Why so high?", "Enter")

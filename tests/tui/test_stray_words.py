@@ -18,6 +18,7 @@ def launched(world, monkeypatch):
 
 async def test_a_word_goes_to_the_search_box(world, launched, clipboard):
     words = "cors deploy dynamo xml url Kafka Postgres oyster search test Vault SQL ошибка".split()
+    words += "migration index Orders Firefox Azure".split()
     async with running() as app:
         await app.open_view("W")
         app.burst("x")
@@ -26,6 +27,7 @@ async def test_a_word_goes_to_the_search_box(world, launched, clipboard):
         for word in words:
             app.burst(*word, "enter")
             await app.until(lambda word=word: app.state.listing.request.text == word)
+            assert not app.state.marked
             await app.press("escape")
             await app.until(lambda: len(app.titles) == 4)
         assert len(app.state.undoable) == 1

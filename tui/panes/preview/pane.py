@@ -209,7 +209,8 @@ class PreviewPane(DocumentView):
             said.append(day_of(at) if at and conversation.new_days else "")
             said.append(f"turn {self.turn:,} of {conversation.turn_count:,}")
         elif reading.tab == "changes" and (last := self._last_section):
-            said.append(f"file {min(max(self.place.position.section, 1), last):,} of {last:,}")
+            here = (self.cursor or self.place).position.section
+            said.append(f"file {min(max(here, 1), last):,} of {last:,}")
         # A narrow border loses the end, and the turn matters more than the id.
         return [*reversed(said), self.subject.subtitle]
 
