@@ -13,8 +13,9 @@ from .snapshot import checked_name, is_reserved, name_key, no_such_workspace
 class NameTakenError(HangarError):
     """Another workspace has this name."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(f'A workspace named "{name}" already exists.')
+    def __init__(self, name: str, is_archived: bool) -> None:
+        where = ", in the archive" if is_archived else ""
+        super().__init__(f'A workspace named "{name}" already exists{where}.')
         self.name = name
 
 
@@ -55,7 +56,7 @@ def remove_workspace(editor: Editor, workspace_id: int) -> int:
 def refuse_taken_name(editor: Editor, name: str, by_other_than: int = 0) -> None:
     for row in editor.rows("workspaces", name_key=name_key(name)):
         if row["id"] != by_other_than:
-            raise NameTakenError(row["name"])
+            raise NameTakenError(row["name"], row["archived_at"] is not None)
 
 
 def refuse_reserved_name(name: str) -> None:

@@ -109,7 +109,9 @@ class Workspaces:
             for session in sessions:
                 editor.remove("removals", workspace_id=workspace_id, session_id=session.id)
             count = sum(add_assignment(editor, workspace_id, session) for session in sessions)
-            summary = f'Added {counted(count, "session")} to "{name}".'
+            (workspace,) = editor.rows("workspaces", id=workspace_id)
+            remark = ", which is archived" if workspace["archived_at"] else ""
+            summary = f'Added {counted(count, "session")} to "{name}"{remark}.'
             return _done(
                 editor, summary if count or not sessions else f'Already in "{name}".', count
             )

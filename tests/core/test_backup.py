@@ -215,3 +215,15 @@ def test_the_released_database_merges_as_it_is(world):
         assert set(world.workspaces()) == {
             name for (name,) in old.execute("SELECT name FROM workspaces")
         }
+
+
+def test_the_released_database_is_backed_up_and_takes_pins_after_migrating(world, move):
+    put(world.own.workspaces_file, (DATA / "formats/0.1.0/workspaces.db").read_bytes())
+    world.run("backup", "create", "before")
+    names, kept = set(world.workspaces()), world.ids("is:kept")
+    world.run("pin", kept[0])
+    world.run("archive", kept[1])
+    assert (world.ids("is:pinned"), world.ids("is:archived")) == ([kept[0]], [kept[1]])
+    new = move("new")
+    new.run("backup", "merge", "before")
+    assert (set(new.workspaces()), new.ids("is:kept")) == (names, kept)

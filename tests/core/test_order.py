@@ -101,7 +101,8 @@ def test_an_archived_workspace_takes_only_the_sessions_that_no_active_one_has(wo
     assert world.ids("-w", "Old") == world.ids("in:old") == ids[:2]
     assert 'Unarchive "Old"' in world.run("unarchive", ids[0]).stdout
     later = world.cli("New work", at=iso_utc(time.time() + 5))
-    world.run("workspace", "assign", "Old", later)
+    assert "which is archived" in world.run("workspace", "assign", "Old", later).stdout
+    assert "in the archive" in world.run("workspace", "create", "old", code=1).stderr
     assert later in world.ids()
     world.run("unarchive", "--workspace", "Old")
     assert world.ids() == [later, *ids]

@@ -80,6 +80,9 @@ async def test_a_saved_view_stays_up_to_date_and_is_remembered(world, ids):
         await app.sees("no workspace named")
         await app.press("R", *"login", "enter")
         await app.lists("Login")
+        await app.press("r", *"Logins", "enter")
+        await app.is_told("Renamed")
+        assert app.state.saved_view.name == "Logins"
         await app.press("d", "y")
         await app.lists(*TITLES)
 

@@ -22,15 +22,11 @@ class ViewActions:
         query = query_for(state.library, state.view, state.search_text)
 
         async def save(name: str) -> None:
-            self._changes.make(
-                lambda each: each.save_view(name, query), then=lambda: open_saved(name)
-            )
+            def show() -> None:
+                state.search_text, state.focus = "", "sessions"
+                open_saved_view(state, name)
 
-        def open_saved(name: str) -> None:
-            for view in state.library.snapshot.saved_views:
-                if name_key(view.name) == name_key(name):
-                    state.search_text = ""
-                    state.open_view(view)
+            self._changes.make(lambda each: each.save_view(name, query), then=show)
 
         await self._tasks.ask(Ask(f"Save {query} as a view", placeholder="Its name"), save)
 
@@ -61,6 +57,12 @@ class ViewActions:
     def _choice(self, workspace: Workspace) -> Choice:
         count = counted(len(self._state.library.members(workspace)), "session")
         return Choice(workspace.name, " · ".join([count, *workspace.options]))
+
+
+def open_saved_view(state: AppState, name: str) -> None:
+    for view in state.library.snapshot.saved_views:
+        if name_key(view.name) == name_key(name):
+            state.open_view(view)
 
 
 async def offer_merge(state: AppState, changes: Changes, name: str, into: str) -> None:

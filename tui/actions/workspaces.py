@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from ...core.library.library import view_name
@@ -17,7 +18,7 @@ from ..notices import Notices
 from ..state import AppState
 from .changes import Changes
 from .tasks import TaskQueue
-from .views import ask_for_query, offer_merge
+from .views import ask_for_query, offer_merge, open_saved_view
 
 
 class WorkspaceActions:
@@ -43,10 +44,10 @@ class WorkspaceActions:
         from ..dialogs.ask import Ask
 
         state, old = self._state, view_name(self._state.view)
-        dialog = Ask(f"Rename {old}", old)
-        if state.saved_view:
-            await self._changes.ask(dialog, lambda each, new: each.rename_view(old, new))
-            return
+
+        async def rename_view(new: str) -> None:
+            stay_in_it = partial(open_saved_view, state, new)
+            self._changes.make(lambda each: each.rename_view(old, new), then=stay_in_it)
 
         async def rename(new: str) -> None:
             for other in state.library.workspaces:
@@ -54,7 +55,9 @@ class WorkspaceActions:
                     return await offer_merge(state, self._changes, old, other.name)
             return self._changes.make(lambda each: each.rename(old, new))
 
-        await self._tasks.ask(dialog, rename)
+        await self._tasks.ask(
+            Ask(f"Rename {old}", old), rename_view if state.saved_view else rename
+        )
 
     async def action_delete_workspace(self) -> None:
         from ..dialogs.confirm import Confirm
