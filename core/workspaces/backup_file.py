@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -132,10 +132,10 @@ def _checksum(backup: sqlite3.Connection) -> str:
     queries = [f'SELECT * FROM "{table}" ORDER BY rowid' for table in _small_tables(backup)]
     queries += [f"{_KEPT_SUMMARY} ORDER BY 1", "SELECT home, made_at FROM backup_facts"]
     queries += ["SELECT name, sql FROM sqlite_master ORDER BY 1"]
-    digest = hashlib.sha256()
+    checksum = 0
     for query in queries:
-        digest.update(ascii(backup.execute(query).fetchall()).encode())
-    return digest.hexdigest()
+        checksum = zlib.crc32(ascii(backup.execute(query).fetchall()).encode(), checksum)
+    return f"{checksum:08x}"
 
 
 def _small_tables(database: sqlite3.Connection) -> list[str]:
