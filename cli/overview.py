@@ -18,6 +18,8 @@ def print_overview(name: str, overview: Overview) -> None:
             figure = click.style(f"{row.figure:>{width}}  ", dim=True) if width else ""
             activity = click.style(f" {marked(row.activity)}", bold=True) if row.activity else ""
             click.echo(f"  {figure}{row.text}{activity}")
-            if row.detail:
-                click.secho(f"  {'':{width}}  {row.detail}", dim=True)
+            for line in row.detail.splitlines():
+                click.secho(f"  {'':{width}}  {line}", dim=True)
+    if overview.remarks:
+        click.secho("\n" + "\n".join(overview.remarks), dim=True)
     click.echo()

@@ -165,7 +165,9 @@ def _standing(
     if todos := transcript.todos:
         said.append(f"{sum(todo.status == 'done' for todo in todos)} of {len(todos)} todos done")
     ending = transcript.messages[-1].ending
-    if ending in ("failed", "cancelled"):
+    if session.activity in ("waiting", "working", "interrupted"):
+        said.append(session.activity.capitalize())
+    elif ending in ("failed", "cancelled"):
         said.append(f"Its last turn {'failed' if ending == 'failed' else 'was cancelled'}")
     return " · ".join(filter(None, said))
 

@@ -30,6 +30,7 @@ class OverviewItem(Struct, frozen=True):
     text: str
     figure: str = ""
     detail: str = ""
+    """Lines that go below the text."""
     activity: Activity | None = None
 
 
@@ -40,6 +41,8 @@ class Overview(Struct, frozen=True):
     sections: dict[str, list[OverviewItem]]
     """The sections that have something in them, by their headings."""
     chart_caption: str
+    remarks: list[str] = []
+    """Sentences on what the figures lack."""
 
     @property
     def chart(self) -> str:

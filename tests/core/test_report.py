@@ -69,7 +69,7 @@ def test_the_markdown_is_fit_to_send(world, long_session):
     for unwanted in (SECRET, "Fabrikam", "pay late", "<b>", "Too early", "$"):
         assert unwanted not in text
     overview = world.run("workspace", "show", "Contoso", "--on", "2026-03-03").stdout
-    assert "commit bbbbbbb" in overview and "#42" not in overview
+    assert "Made bbbbbbb" in overview and "#42" not in overview
 
 
 def test_without_a_workspace_they_are_compared(world, long_session):

@@ -22,6 +22,8 @@ def overview_blocks(overview: Overview) -> list[Block]:
     ]
     for heading, rows in overview.sections.items():
         blocks.append(rich_block(partial(_section, heading, rows), len(rows) + 1, gap=True))
+    if remarks := "\n".join(overview.remarks):
+        blocks.append(rich_block(lambda palette: Text(remarks, palette.faint), gap=True))
     return blocks
 
 
@@ -41,6 +43,6 @@ def _section(heading: str, rows: list[OverviewItem], palette: Palette) -> Table:
         style = activity_style(row.activity, palette)
         text = Text.assemble((mark, style), row.text, no_wrap=True, overflow="ellipsis")
         table.add_row(text, Text(row.figure, palette.faint))
-        if row.detail:
-            table.add_row(Text(f"  {row.detail}", palette.muted, no_wrap=True, overflow="ellipsis"))
+        for line in row.detail.splitlines():
+            table.add_row(Text(f"  {line}", palette.muted, no_wrap=True, overflow="ellipsis"))
     return table
