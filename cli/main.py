@@ -78,6 +78,8 @@ class _Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:  # click ends quietly when the reader has gone.
                 raise
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                raise BrokenPipeError(errno.EPIPE, "") from error  # So Windows reports that.
             warn([f"{error.filename or 'output'}: {cause_of(error)}"])
             with open(os.devnull, "w") as nowhere, suppress(OSError, ValueError):
                 os.dup2(nowhere.fileno(), sys.stdout.fileno())  # Or the last flush would fail too.
@@ -116,7 +118,9 @@ def hangar(context: click.Context, query: str) -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A legacy console cannot show every title.
+            # Windows would write a file or a pipe in a code page that lacks most scripts.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="replace")
     gc.set_threshold(100_000)  # A history is many small objects with no cycles among them.
     atexit.register(gc.freeze)  # Nor is there any point in collecting them on the way out.
     # On Windows click would expand `*` and `~` itself, even in a quoted query or glob.

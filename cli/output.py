@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,8 +19,11 @@ _WORTH_A_PROGRESS_LINE = 200
 
 
 def print_json(document: object) -> None:
-    # Bytes, so that it is UTF-8 whatever the console's encoding.
-    click.echo(msgspec.json.format(msgspec.json.encode(document), indent=2))
+    text = msgspec.json.format(msgspec.json.encode(document), indent=2).decode()
+    # PowerShell reads a pipe in the console's code page, which only ASCII is sure to survive.
+    if not (text.isascii() or sys.stdout.isatty()):
+        text = re.sub(r"[^\x00-\x7f]+", lambda run: json.dumps(run[0])[1:-1], text)
+    click.echo(text.encode())
 
 
 def say(message: object) -> None:

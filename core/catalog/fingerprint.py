@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..sources.base import RootScan, StoredSession
-from ..system.files import make_private_file
+from ..system.files import make_private_file, version_of
 
 # A database can be written twice within one tick of the clock, and keep its size.
 _SETTLING_SECONDS = 5
@@ -36,7 +36,7 @@ def fingerprint(
                     continue
                 if time.time() - status.st_mtime < _SETTLING_SECONDS:
                     return None
-                facts += [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+                facts += version_of(path, status)
     return f"{hash(tuple(stamps))}:{zlib.crc32(ascii(facts).encode())}"
 
 

@@ -17,7 +17,7 @@ from ..errors import cause_of
 from ..index.folder import IndexFolder, discard_all
 from ..model.session import Session
 from ..sources.base import Root, StoredSession
-from ..system.files import make_private_file
+from ..system.files import make_private_file, remove_file
 from ..system.locking import use_wal
 from .cache_folders import FORMAT, remove_other_caches
 from .details import QUARTER_HOUR, SessionDetails
@@ -234,12 +234,12 @@ class CatalogStore:
 
     def erase_deleted_text(self) -> None:
         """Take deleted text off the disk. The index only marks it, so that goes whole."""
-        discard_all(self.folder)
+        is_index_gone = discard_all(self.folder)
         remove_other_caches(self._cache, self.folder)
         with self._connect() as database:
             database.execute("VACUUM")
             is_read_elsewhere = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        if not is_read_elsewhere:
+        if is_index_gone and not is_read_elsewhere:
             self._erasure_marker.unlink(missing_ok=True)
 
     def damage(self) -> str | None:
@@ -251,9 +251,20 @@ class CatalogStore:
         return None if verdict == "ok" else str(verdict)
 
     def discard(self) -> None:
-        for suffix in ("-wal", "-shm", ""):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-        discard_all(self.folder)
+        """Start over. The file stays if it can, since another Hangar may have it open."""
+        try:
+            with closing(self._open()) as database:
+                self._create(database, replacing=True)
+                database.execute("VACUUM")
+                is_read_elsewhere = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[
+                    0
+                ]
+            if is_read_elsewhere:
+                self.request_erasure()
+        except sqlite3.Error:
+            for suffix in ("-wal", "-shm", ""):
+                remove_file(Path(f"{self.path}{suffix}"))
+            discard_all(self.folder)
 
     def _sessions(self, selection: str, parameter: int) -> list[Session]:
         sql = f"SELECT record, reachable FROM sessions JOIN entries USING (key) {selection}"
@@ -276,9 +287,7 @@ class CatalogStore:
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
-        make_private_file(self.path)
-        connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
-        with closing(connection) as database:
+        with closing(self._open()) as database:
             if not _has_tables(database):
                 self._create(database)
             if database.execute("SELECT format, exclusions FROM header").fetchall() != [
@@ -287,17 +296,25 @@ class CatalogStore:
                 raise StaleCatalogError
             yield database
 
+    def _open(self) -> sqlite3.Connection:
+        make_private_file(self.path)
+        return sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
+
     def _recipe(self) -> tuple[int, bytes]:
         return FORMAT, msgspec.msgpack.encode(self.exclusions())
 
-    def _create(self, database: sqlite3.Connection) -> None:
+    def _create(self, database: sqlite3.Connection, replacing: bool = False) -> None:
         use_wal(database)
         database.execute("BEGIN IMMEDIATE")
+        if replacing:
+            tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            for (table,) in tables.fetchall():
+                database.execute(f'DROP TABLE "{table}"')
         if not _has_tables(database):  # Another process may have got here first.
-            discard_all(self.folder)
-            if (
-                self.exclusions() != Exclusions()
-            ):  # Another release may have cached what they cover.
+            if not discard_all(self.folder):
+                self.request_erasure()
+            # Another release may have cached what the exclusions cover.
+            if self.exclusions() != Exclusions():
                 remove_other_caches(self._cache, self.folder)
             for statement in _SCHEMA.split(";"):
                 database.execute(statement)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -50,7 +51,8 @@ class Exporter:
                 return self._write(selection, target, progress)
         except OSError as error:
             cause = "not a folder" if isinstance(error, FileExistsError) else cause_of(error)
-            raise StorageError(f"{target.folder}: {cause}. Earlier exports are whole.") from error
+            place = error.filename if os.path.isfile(error.filename or "") else target.folder
+            raise StorageError(f"{place}: {cause}. Earlier exports are whole.") from error
 
     def _write(
         self, selection: Selection, target: ExportTarget, progress: Progress
@@ -71,6 +73,10 @@ class Exporter:
         report.written, report.removed = folder.written, folder.removed
         for name in folder.spared:
             report.warnings.append(f"{target.folder / name}: edited, so left in place")
+        for name in folder.in_use:
+            report.warnings.append(
+                f"{target.folder / name}: outdated, but in use, so the next export will remove it"
+            )
         if target.redacted and folder.record.unredacted:
             files = counted(len(folder.record.unredacted), "file")
             report.warnings.append(

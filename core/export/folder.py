@@ -75,6 +75,8 @@ class ExportFolder:
         self.written = self.removed = 0
         self.spared: list[str] = []
         """Files that were due to go, but which the user has edited."""
+        self.in_use: list[str] = []
+        """Files that were due to go, and that the next run will try again."""
         self._saved = read_file(path / RECORD_NAME) if RECORD_NAME in self.names else b""
         self.record = self._decode(self._saved)
 
@@ -136,15 +138,11 @@ class ExportFolder:
             name for each in self.record.sessions.values() for name in (each.file, each.page)
         }
         for name in set(self.record.obsolete) - current - set(self.record.combined.values()):
-            if self.is_untouched(name):
-                (self.path / name).unlink()
-                self.names.remove(name)
-                self.removed += 1
-            elif name in self.names:
-                self.spared.append(name)
-            self.record.files.pop(name, None)
-            self.record.omissions.pop(name, None)
-        self.record.obsolete.clear()
+            try:
+                self._remove(name)
+            except PermissionError:  # Windows removes no file that a viewer has open.
+                self.in_use.append(name)
+        self.record.obsolete = sorted(self.in_use)
         self.record.unredacted = sorted(self.names.intersection(self.record.unredacted))
         self.save()
 
@@ -153,6 +151,16 @@ class ExportFolder:
         if encoded != self._saved and self.record != ExportRecord():
             write_atomically(self.path / RECORD_NAME, encoded)
             self._saved = encoded
+
+    def _remove(self, name: str) -> None:
+        if self.is_untouched(name):
+            (self.path / name).unlink()
+            self.names.remove(name)
+            self.removed += 1
+        elif name in self.names:
+            self.spared.append(name)
+        self.record.files.pop(name, None)
+        self.record.omissions.pop(name, None)
 
     def _note_omissions(self, name: str) -> None:
         self.record.omissions.pop(name, None)

@@ -12,6 +12,7 @@ from ..library.library import Library
 from ..model.session import Session
 from ..search.query import Filter, Query
 from ..search.service import SearchService
+from ..system.paths import comparable
 from ..text.cleaning import last_segment
 from ..workspaces.snapshot import Workspace
 
@@ -25,8 +26,12 @@ class Selection(Struct, frozen=True):
     def groups(self) -> list[tuple[str, list[Session]]]:
         """The sessions by workspace and, for the rest, by project folder."""
         grouped: dict[tuple[bool, str], list[Session]] = {}
+        spellings: dict[str, str] = {}
         for session in self.sessions:
-            keys = [(False, name) for name in session.workspaces] or [(True, session.folder or "")]
+            folder = session.folder and spellings.setdefault(
+                comparable(session.folder), session.folder
+            )
+            keys = [(False, name) for name in session.workspaces] or [(True, folder or "")]
             for key in keys:
                 grouped.setdefault(key, []).append(session)
         named = (

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-import shutil
 from pathlib import Path
 
 from ..errors import StorageError
-from ..system.files import make_private_folder, write_atomically
+from ..system.files import (
+    make_private_folder,
+    read_file,
+    remove_file,
+    remove_folder,
+    write_atomically,
+)
 
 
 class TextIndexError(StorageError):
@@ -26,7 +31,7 @@ class IndexFolder:
         """Catalog entries written after this revision may be absent from the index."""
         try:
             is_whole = (self.path / "meta.json").exists()
-            return int(self.revision_file.read_bytes()) if is_whole else 0
+            return int(read_file(self.revision_file)) if is_whole else 0
         except (OSError, ValueError):
             return 0
 
@@ -35,9 +40,10 @@ class IndexFolder:
         write_atomically(self.revision_file, b"%d" % revision)
 
     def discard(self) -> None:
-        self.revision_file.unlink(missing_ok=True)
+        remove_file(self.revision_file)
 
 
-def discard_all(cache: Path) -> None:
-    for folder in cache.glob("text-*"):
-        shutil.rmtree(folder, ignore_errors=True)
+def discard_all(cache: Path) -> bool:
+    """False if files are left, as on Windows while another Hangar is searching them."""
+    left = [folder for folder in cache.glob("text-*") if not remove_folder(folder)]
+    return not left

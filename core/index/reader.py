@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 from functools import cached_property
 from pathlib import Path
@@ -110,6 +111,8 @@ class IndexReader:
         """None before the first commit."""
         with self._lock:
             revision = folder.revision()
+            if sys.platform == "win32":  # While an index is open there, no Hangar could erase it.
+                return PassageIndex(open_index(folder.path).searcher()) if revision else None
             if (folder.path, revision) != self._opened:
                 self._index = None
                 if revision:

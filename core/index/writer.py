@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import shutil
 import time
 
-from ..system.files import make_private_folder
+from ..system.files import make_private_folder, remove_folder
 from . import clauses
 from .change import IndexChange
 from .folder import IndexFolder
@@ -22,7 +21,7 @@ class IndexWriter:
     def __init__(self, folder: IndexFolder, threads: int) -> None:
         self._folder, self._is_new = folder, folder.revision() == 0
         if self._is_new:
-            shutil.rmtree(folder.path, ignore_errors=True)
+            remove_folder(folder.path)
             make_private_folder(folder.path)
         with failures_reported():
             index = open_index(folder.path, create=self._is_new)

@@ -13,7 +13,7 @@ from ..model.builtin_views import BuiltinView
 from ..model.session import Session
 from ..system.globs import literal_glob
 from ..system.paths import comparable, is_inside
-from ..text.cleaning import counted, fold
+from ..text.cleaning import counted, fold, last_segment
 from ..workspaces.rules import Rule, RuleBook
 from ..workspaces.snapshot import is_reserved, name_key
 from .library import Library
@@ -59,7 +59,7 @@ def suggest(library: Library, home: Path) -> list[Suggestion]:
 
 def likeliest_first(library: Library, sessions: Sequence[Session]) -> list[str]:
     """The workspaces' names, by how much these sessions are like their members."""
-    folders = {each.folder for each in sessions if each.folder}
+    folders = {comparable(each.folder) for each in sessions if each.folder}
     repositories = {each.repository for each in sessions if each.repository}
     owners = {_owner(each) for each in sessions} - {""}
     places = fold(" ".join([*folders, *repositories]))
@@ -67,7 +67,10 @@ def likeliest_first(library: Library, sessions: Sequence[Session]) -> list[str]:
     scores = {}
     for workspace in library.active_workspaces:
         members = library.members(workspace)
-        same_place = sum(m.folder in folders or m.repository in repositories for m in members)
+        same_place = sum(
+            each.repository in repositories or (each.folder and comparable(each.folder)) in folders
+            for each in members
+        )
         same_owner = sum(_owner(member) in owners for member in members)
         is_named = fold(workspace.name) in places
         scores[workspace.name] = (workspace.name not in already, same_place, is_named, same_owner)
@@ -86,23 +89,28 @@ def _by_owner(sessions: Sequence[Session]) -> list[tuple[str, Rule]]:
 def _by_folder(sessions: Sequence[Session], home: Path) -> list[tuple[str, Rule]]:
     """Names and rules for the sessions with no repository, as most of VS Code's are."""
     places = {(comparable(each.folder), _owner(each)) for each in sessions if each.folder}
+    spellings = {comparable(s.folder): s.folder.rstrip("/\\") for s in sessions if s.folder}
     owners = {folder: owner for folder, owner in sorted(places) if owner}
     folders = sorted({folder for folder, _ in places})
     stems = Counter((folder.rpartition("/")[0], _stem(folder)) for folder in folders)
     found = []
     for folder in sorted({folder for folder, owner in places if not owner}):
-        parent, _, name = folder.rpartition("/")
-        parent_name, stem = parent.rpartition("/")[2], _stem(folder)
         if _is_general(folder, home):
             continue
+        parent, stem = folder.rpartition("/")[0], _stem(folder)
+        # Names and rules are spelled as the user would, and not as folders are compared.
+        spelled = spellings[folder]
+        name = last_segment(spelled)
+        above = spelled.removesuffix(name)
         if folder in owners:
-            found.append((owners[folder], Rule("folder", literal_glob(folder))))
+            found.append((owners[folder], Rule("folder", literal_glob(spelled))))
         elif not _is_general(parent, home):
-            found.append((parent_name, Rule("folder", literal_glob(parent))))
+            found.append((last_segment(above), Rule("folder", literal_glob(above[:-1]))))
         elif stem and stems[parent, stem] > 1:
-            found.append((stem[:-1], Rule("folder", literal_glob(f"{parent}/{stem}") + "*")))
+            begun = name[: len(stem)]
+            found.append((begun[:-1], Rule("folder", literal_glob(above + begun) + "*")))
         else:
-            found.append((name, Rule("folder", literal_glob(folder))))
+            found.append((name, Rule("folder", literal_glob(spelled))))
     return found
 
 
@@ -123,5 +131,5 @@ def _summary(sessions: Sequence[Session]) -> str:
     repositories = len({each.repository for each in sessions if each.repository})
     places = f"{repositories} {'repository' if repositories == 1 else 'repositories'}"
     if not repositories:
-        places = counted(len({each.folder for each in sessions}), "folder")
+        places = counted(len({comparable(each.folder or "") for each in sessions}), "folder")
     return f"{counted(len(sessions), 'session')} in {places}"

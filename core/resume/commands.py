@@ -17,6 +17,7 @@ from ..errors import HangarError
 from ..model.session import Session
 from ..sources.base import ClipboardText, Home, StoredSession
 from ..sources.registry import SOURCES
+from ..system.programs import find_program
 from ..system.shells import shell_line, users_shell
 from ..views.wording import lost_reason, source_label
 from .links import is_folder_absent
@@ -106,7 +107,10 @@ def users_line(
     variables: Mapping[str, str],
 ) -> str:
     """A command as a line for the user's shell."""
-    return shell_line(arguments, folder, config.shell or users_shell(home.variables), variables)
+    shell = config.shell or users_shell(home.variables)
+    if shell == "cmd":  # It would take a program of that name from the session's folder.
+        arguments = [find_program(arguments[0], home.variables) or arguments[0], *arguments[1:]]
+    return shell_line(arguments, folder, shell, variables)
 
 
 def link_arguments(session: Session, config: Config, home: Home) -> list[str]:

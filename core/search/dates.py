@@ -197,5 +197,7 @@ def _day_name(day: date) -> str:
 
 
 def _midnight(day: date) -> float:
-    # Windows has no local time for the days around 1970, and no session is that old.
-    return datetime.combine(day, time()).timestamp() if day.year > 1970 else 0
+    # Windows has no local time for the days around 1970 or after 3000. No session has those.
+    if day.year <= 1970:
+        return 0
+    return datetime.combine(day, time()).timestamp() if day.year < 3000 else math.inf

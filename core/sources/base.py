@@ -18,6 +18,7 @@ from ..model.detail import Detail
 from ..model.presence import Presence
 from ..model.session import SHORT_ID_LENGTH, Lost, Session
 from ..model.transcript import Transcript
+from ..system.files import version_of
 
 if TYPE_CHECKING:
     from ..system.sqlite import Databases
@@ -135,7 +136,7 @@ class RootScan:
         # An id is shown and copied as it is, and no agent puts control characters in one.
         if session_id.isprintable() and (status := self._status(path)):
             place = zlib.crc32(os.fsencode(path))  # Moving a folder changes no file's times.
-            stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, place, context))
+            stamp = hash((*version_of(path, status), place, context))
             self.copies.append(
                 StoredSession(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
             )

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 import sys
 
 from msgspec import Struct
+
+from .programs import find_program
 
 _TIMEOUT_SECONDS = 3
 # pyperclip returns normally when its helper program fails, so only reading back tells.
@@ -60,7 +61,7 @@ def clipboard_routes() -> list[str]:
 
 
 def _is_in_tmux() -> bool:
-    return bool(os.environ.get("TMUX") and shutil.which("tmux"))
+    return bool(os.environ.get("TMUX") and find_program("tmux", os.environ))
 
 
 def copy_to_system(text: str) -> bool:
@@ -71,8 +72,9 @@ def copy_to_system(text: str) -> bool:
 
 def _to_tmux(text: str) -> bool:
     # -w also passes it to the outer terminal's clipboard, but needs tmux 3.2.
-    return _is_in_tmux() and any(
-        _succeeds(["tmux", "load-buffer", *options, "-"], text) for options in (["-w"], [])
+    tmux = find_program("tmux", os.environ) if _is_in_tmux() else None
+    return tmux is not None and any(
+        _succeeds([tmux, "load-buffer", *options, "-"], text) for options in (["-w"], [])
     )
 
 

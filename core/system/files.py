@@ -1,19 +1,27 @@
-"""Reading files without hanging, and writing them privately and whole."""
+"""Reading files without hanging or hindering, and writing them privately and whole."""
 
 from __future__ import annotations
 
 import errno
+import io
 import os
+import shutil
 import stat
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+Result = TypeVar("Result")
 
 _DRAFT_PREFIX, _DRAFT_SUFFIX = ".hangar-", ".tmp"
 _SECONDS_UNTIL_ABANDONED = 3600
+_SECONDS_OF_PATIENCE = 2
+_SECONDS_OF_RECENT = 7 * 24 * 3600
+_BYTES_READ_AT_ONCE = 1 << 18
 
 
 def require_regular_file(path: str | Path) -> os.stat_result:
@@ -24,9 +32,76 @@ def require_regular_file(path: str | Path) -> os.stat_result:
     return status
 
 
+def patiently(action: Callable[[], Result]) -> Result:
+    """Do something to a file. On Windows, that fails while another program has it open."""
+    deadline = time.monotonic() + _SECONDS_OF_PATIENCE
+    while True:
+        try:
+            return action()
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
 def read_file(path: Path) -> bytes:
+    """One of Hangar's own files, which another Hangar may be replacing."""
     require_regular_file(path)
-    return path.read_bytes()
+    return patiently(path.read_bytes)
+
+
+def open_unobtrusively(path: str) -> BinaryIO:
+    """Open another program's file for reading, so that its owner can still replace or delete it."""
+    if sys.platform == "win32":
+        from .windows_files import BrieflyOpenFile
+
+        return io.BufferedReader(BrieflyOpenFile(path), _BYTES_READ_AT_ONCE)
+    return open(path, "rb")
+
+
+def copy_unobtrusively(path: str, target: Path) -> None:
+    with open_unobtrusively(path) as source, target.open("wb") as file:
+        while block := source.read(_BYTES_READ_AT_ONCE):
+            file.write(block)
+
+
+def version_of(path: str, status: os.stat_result) -> tuple[int, ...]:
+    """Numbers that differ whenever a file has changed, even if its size and time are as before."""
+    if sys.platform == "win32":
+        from .windows_files import time_of_change
+
+        changed_at = status.st_mtime_ns
+        # Asking opens the file once more, which is too slow for all of a large history.
+        if time.time() - status.st_mtime < _SECONDS_OF_RECENT:
+            with suppress(OSError):
+                changed_at = time_of_change(path)
+        return status.st_size, status.st_mtime_ns, changed_at, status.st_ino
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def replace_file(draft: str | Path, path: Path) -> None:
+    """Put a draft in a file's place. A failure names that file, and not the draft."""
+    try:
+        patiently(lambda: os.replace(draft, path))
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def remove_file(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))
+
+
+def remove_folder(folder: Path) -> bool:
+    """Remove as much of a folder as can be, and say whether that was all."""
+
+    def attempt() -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        if folder.exists():
+            raise PermissionError
+
+    with suppress(PermissionError):
+        patiently(attempt)
+    return not folder.exists()
 
 
 def file_stamp(path: str | Path) -> tuple[int, int] | None:
@@ -70,7 +145,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             os.fsync(descriptor)
         if path.exists():
             os.chmod(draft, path.stat().st_mode)
-        os.replace(draft, path)
+        replace_file(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
 
@@ -83,7 +158,7 @@ def draft_of(path: Path) -> Iterator[Path]:
     os.close(descriptor)
     try:
         yield Path(name)
-        os.replace(name, path)
+        replace_file(name, path)
     finally:
         Path(name).unlink(missing_ok=True)
 

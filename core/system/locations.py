@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
 from msgspec import Struct
@@ -23,6 +24,11 @@ class Locations(Struct, frozen=True):
         if folder := os.environ.get("HANGAR_HOME"):
             return cls.inside(Path(os.path.expanduser(folder)).absolute())
         standard = PlatformDirs("hangar", appauthor=False)
+        if sys.platform == "win32":
+            from .windows_data import safe_data_folder
+
+            data = safe_data_folder(Path.home(), standard.user_data_path)
+            return cls(data, data, standard.user_cache_path)
         return cls(standard.user_config_path, standard.user_data_path, standard.user_cache_path)
 
     @property

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import tempfile
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
 from ..text.cleaning import decode_text
-from .files import require_regular_file
+from .files import copy_unobtrusively, open_unobtrusively, require_regular_file
 
 _BUSY_SECONDS = 1.0
 _WAL_FORMAT = b"\x02\x02"
@@ -27,6 +28,11 @@ class Database(AbstractContextManager["Database"]):
         # Without a -wal file nobody has it open, and `immutable` avoids leaving one behind.
         options = "immutable=1" if _is_closed_wal(path) else "mode=ro"
         uri = f"{file_uri(Path(path))}?{options}"
+        self._copy: tempfile.TemporaryDirectory[str] | None = None
+        # A write-ahead log needs locks and shared memory, which a share such as WSL's lacks.
+        if _is_on_a_share(path) and os.path.exists(f"{path}-wal"):
+            self._copy = tempfile.TemporaryDirectory(prefix="hangar-")
+            uri = file_uri(copy_with_journal(path, Path(self._copy.name)))
         self._connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS)
         self._columns: dict[str, set[str]] = {}
 
@@ -35,6 +41,8 @@ class Database(AbstractContextManager["Database"]):
 
     def close(self) -> None:
         self._connection.close()
+        if self._copy:
+            self._copy.cleanup()
 
     def columns(self, table: str) -> set[str]:
         """Empty if there is no such table."""
@@ -96,8 +104,21 @@ def file_uri(path: Path) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
+def copy_with_journal(path: str, folder: Path) -> Path:
+    """Copy a database and its write-ahead log into a folder, where SQLite may lock them."""
+    copy = folder / "copy.db"
+    copy_unobtrusively(path, copy)
+    with suppress(FileNotFoundError):
+        copy_unobtrusively(f"{path}-wal", Path(f"{copy}-wal"))
+    return copy
+
+
+def _is_on_a_share(path: str) -> bool:
+    return path.startswith(("\\\\", "//"))
+
+
 def _is_closed_wal(path: str) -> bool:
     if os.path.exists(f"{os.path.realpath(path)}-wal"):
         return False
-    with open(path, "rb") as file:
+    with open_unobtrusively(path) as file:
         return file.read(20)[18:] == _WAL_FORMAT

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO, Generic, TypeVar
 import msgspec
 
 from ...errors import Problem
+from ...system.files import open_unobtrusively
 from ...text.cleaning import counted, decode_text, encoding_of, replace_surrogates
 
 Record = TypeVar("Record")
@@ -182,7 +183,7 @@ def open_history(path: str) -> BinaryIO:
         raise OSError(errno.EINVAL, "not a regular file", path)
     if status.st_size > MAX_FILE_BYTES:
         raise OSError(errno.EFBIG, "larger than the limit of 1 GB; skipped", path)
-    return open(path, "rb")
+    return open_unobtrusively(path)
 
 
 def _whole_lines(file: BinaryIO) -> Iterator[bytes]:

@@ -7,7 +7,6 @@ locked, and nothing is created beside it.
 from __future__ import annotations
 
 import os
-import shutil
 import sqlite3
 import stat
 import tempfile
@@ -20,7 +19,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...system.sqlite import file_uri
+from ...system.files import version_of
+from ...system.sqlite import copy_with_journal, file_uri
 from ..parsing.jsonl import parse_document
 from ..parsing.values import as_dict, as_int, as_list, as_text
 
@@ -62,7 +62,7 @@ class WindowStates:
             return None
         journal = _status(f"{path}-wal")
         files = [database, journal] if journal else [database]
-        version = [(each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in files]
+        version = [version_of(path, database), journal and version_of(f"{path}-wal", journal)]
         known_version, state = self._known.get(path, (None, None))
         if version == known_version:
             return state
@@ -133,9 +133,7 @@ def _read_values(path: str, has_journal: bool, *keys: str) -> dict[str, Any]:
         return _select(f"{file_uri(Path(path))}?immutable=1", keys)  # This takes no lock.
     # SQLite reads a write-ahead log only under a lock, so it is given a copy.
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copyfile(path, Path(folder, "state")))
-        shutil.copyfile(f"{path}-wal", f"{copy}-wal")
-        return _select(file_uri(copy), keys)
+        return _select(file_uri(copy_with_journal(path, Path(folder))), keys)
 
 
 def _select(uri: str, keys: tuple[str, ...]) -> dict[str, Any]:
