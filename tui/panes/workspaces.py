@@ -33,11 +33,12 @@ class WorkspacePane(RowList[View]):
         self._state, self._keymap = state, keymap
         self._shown: tuple[Library, View] | None = None
         self._counts: MatchCounts | None = None
+        self._may_offer = False
 
     def show_state(self) -> None:
         library, view = self._state.library, self._state.view
-        if self._state.match_counts is not self._counts:
-            self._counts = self._state.match_counts
+        if (self._state.match_counts, self._state.has_refreshed) != (self._counts, self._may_offer):
+            self._counts, self._may_offer = self._state.match_counts, self._state.has_refreshed
             self.refresh()
         if (library, view) != self._shown:
             self._shown = (library, view)
