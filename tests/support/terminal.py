@@ -10,6 +10,7 @@ PATIENCE_SECONDS = 30
 
 class Terminal:
     def __init__(self, socket):
+        self.patience_seconds = PATIENCE_SECONDS
         self._tmux = ["tmux", "-u", "-f", "/dev/null", "-S", str(socket)]
 
     def tmux(self, *arguments):
@@ -30,7 +31,7 @@ class Terminal:
         return self.tmux("capture-pane", "-p")
 
     def until(self, condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + self.patience_seconds
         while not condition():
             assert time.monotonic() < deadline, self.text
             time.sleep(0.05)
