@@ -30,9 +30,9 @@ class Original(Struct, frozen=True):
     session: Session
     transcript: Transcript
     log: StoredSession | None
-    """The one that its program would read."""
+    """The fullest that is left."""
     is_whole: bool
-    """Whether that program can load the log, and the log lacks nothing that Hangar has."""
+    """Whether its program can load that log, and the log lacks nothing that Hangar has."""
 
     @property
     def latest_folder(self) -> str | None:

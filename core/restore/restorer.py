@@ -127,13 +127,17 @@ class Restorer:
         session, transcript = self._reader.read(session, redacted=False)
         if not transcript.prompts:
             raise HangarError("Nothing is left of its conversation.")
-        copies, log = self._reader.originals(session), None
-        if any(copy.is_log for copy in copies):
-            with Databases() as databases:
-                log = log_in_use(copies, read_best(copies, databases, BRIEF).copy)
-        is_damaged = session.state == "kept" or why_lost(log, transcript.problems) == "damaged"
         session = replace(session, turns=len(transcript.prompts))
-        return Original(session, transcript, log, is_whole=bool(log) and not is_damaged)
+        copies = self._reader.originals(session)
+        if not any(copy.is_log for copy in copies):
+            return Original(session, transcript, None, is_whole=False)
+        with Databases() as databases:
+            best = read_best(copies, databases, BRIEF).copy
+        # An emptied log can stand in front of the file that still has the conversation.
+        log = log_in_use(copies, best)
+        is_loadable = log == best and why_lost(log, transcript.problems) != "damaged"
+        is_whole = is_loadable and session.state != "kept"
+        return Original(session, transcript, best if best.is_log else log, is_whole)
 
     def _write(self, plan: Plan) -> list[str]:
         # It is filed first, so that a private session is private from the moment it exists.

@@ -16,8 +16,8 @@ from ..system.processes import has_run_since
 START_SECONDS = 10
 WINDOW_SECONDS = 3
 """VS Code takes its lock before its first window is ready for a link."""
-SECONDS_BETWEEN_LINKS = 1.0
-"""A chat is listed only if it was loaded before the next one takes its place."""
+SECONDS_BETWEEN_LINKS = 2
+"""The next link cancels the loading of a chat, which is then not listed."""
 _SECONDS_TO_TRUST_A_START = 60
 
 

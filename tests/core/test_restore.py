@@ -21,7 +21,7 @@ from support.lost import (
     sample_window,
 )
 from support.screen import running
-from support.world import HANGAR, append, contents, exchange, lines, put, ran
+from support.world import HANGAR, append, contents, exchange, lines, put, ran, snapshot
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are POSIX scripts")
 
@@ -136,6 +136,13 @@ def test_a_torn_log_becomes_a_new_chat_that_takes_its_place(world, storage, sent
     assert TORN not in [each["id"] for each in world.json("doctor")["lost"]]
     assert restore(world, TORN) == result | {"written": []}
     assert sent() == [link_of(world, result["id"])] * 2
+
+
+def test_a_chat_that_an_empty_log_hides_is_restored_from_the_file_behind_it(world, storage):
+    first = restore(world, TORN)["id"]
+    put(log_of(storage, first), snapshot(responderUsername="GitHub Copilot"))
+    second = restore(world, TORN)["id"]
+    assert second != first and said(world, second) == said(world, TORN)
 
 
 def test_no_request_that_would_empty_the_chat_is_written(world, storage):

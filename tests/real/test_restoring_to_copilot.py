@@ -48,10 +48,15 @@ def producer(world, session_id):
 
 
 @pytest.mark.parametrize(
-    ("options", "writer"), [([], "copilot-agent"), (["--private"], "copilot-hangar")]
+    ("title", "options", "writer"),
+    [
+        ("Fruit & nuts", [], "copilot-agent"),
+        ("Fruit & nuts", ["--private"], "copilot-hangar"),
+        ('The import refuses "quotes"', [], "copilot-hangar"),
+    ],
 )
-def test_a_kept_copy_resumes_with_its_turns(world, resume, tmp_path, options, writer):
-    kept = cli_session(world, tmp_path / "orchard", title='Fruit & "nuts"')
+def test_a_kept_copy_resumes_with_its_turns(world, resume, tmp_path, title, options, writer):
+    kept = cli_session(world, tmp_path / "orchard", title=title)
     append(world.log(kept), ran("ls quinces", 2) + exchange("And medlars?", "In November."))
     world.file("W", kept)
     world.run("workspace", "set", "W", "--keep", *options)
@@ -64,7 +69,7 @@ def test_a_kept_copy_resumes_with_its_turns(world, resume, tmp_path, options, wr
         assert words in sent
     (listed,) = world.sessions("-w", "W")
     facts = (listed["id"], listed["title"], listed["folder"], listed["turns"])
-    assert facts == (result["id"], 'Fruit & "nuts"', str(tmp_path / "orchard"), 3)
+    assert facts == (result["id"], title, str(tmp_path / "orchard"), 3)
     assert world.json("restore", kept, "--yes") == result | {"written": []}
 
 
@@ -75,7 +80,7 @@ def test_a_vscode_chat_resumes_with_its_turns(world, resume, has_folder):
     restored = world.json("restore", "e04950f1", "--to", "copilot", *folder, "--yes")["id"]
     sent = resume(restored)
     for message in world.show("e04950f1")["messages"]:
-        assert json.dumps(message["content"].splitlines()[-1])[1:-1] in sent
+        assert all(json.dumps(line)[1:-1] in sent for line in message["content"].splitlines())
 
 
 @pytest.mark.parametrize("how", [*REFUSED, *RESUMED])

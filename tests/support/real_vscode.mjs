@@ -134,12 +134,10 @@ async function start(tools, work) {
 
   return {
     command, state, closeWindow,
-    /** What the desktop's handler of links does: load the chat, and show it in the Chat view. */
+    /** The call that the desktop's handler of links makes, but for an editor, not the Chat view. */
     openChat: uri => api(`const resource = vscode.Uri.parse(${JSON.stringify(uri)});
-      await vscode.commands.executeCommand('workbench.action.chat.openSessionInEditorGroup', { resource });
-      await vscode.commands.executeCommand('workbench.action.chat.openInSidebar');`),
+      await vscode.commands.executeCommand('workbench.action.chat.openSessionInEditorGroup', { resource });`),
     text: () => page.locator('.monaco-workbench').innerText(),
-    screenshot: file => page.screenshot({ path: file }).then(() => file),
     async open(folder) {
       await closeWindow();
       await page.goto(`http://127.0.0.1:${EDITOR}/?folder=${encodeURIComponent(folder)}`, { timeout: 18e4 });
