@@ -30,9 +30,12 @@ class Shot:
     theme: str = "hangar-dark"
 
 
+OPEN_LONG_SESSION = ("/", *"flask", "enter", "escape", "z")
 SHOTS = (
-    Shot("hangar"),
+    Shot("hangar", size=(176, 36)),
     Shot("filter", ("/", *"tokn", "enter"), theme="hangar-light"),
+    Shot("reader", (*OPEN_LONG_SESSION, ":", *"56", "enter", "t", *["tab"] * 6, "enter", *"j" * 8)),
+    Shot("changes", (*OPEN_LONG_SESSION, "d", "J", "J", "enter", "g"), size=(100, 28)),
     Shot("overview", ("left", "G", "k"), size=(150, 36)),
     Shot("suggestions", ("S",), size=(110, 28)),
     Shot("assign", ("j", "j", "space", "space", "a"), size=(80, 24)),
@@ -47,7 +50,9 @@ async def capture(app: HangarApp, shot: Shot) -> str:
         for key in shot.keys:
             await pilot.press(key)
             await pilot.pause(0.1)
-        await pilot.pause(0.5)
+        await app.main.search.finished()
+        await app.main.preview.settled()
+        await pilot.pause(1)
         return screen_as_html(app)
 
 
@@ -74,10 +79,12 @@ def screen_as_html(app: HangarApp) -> str:
 
 
 def css(style: Style) -> str:
-    palette, paper = (style.bgcolor, style.color) if style.reverse else (style.color, style.bgcolor)
+    text, background = (
+        (style.bgcolor, style.color) if style.reverse else (style.color, style.bgcolor)
+    )
     rules = {
-        f"color:{palette and palette.get_truecolor().hex}": palette,
-        f"background:{paper and paper.get_truecolor().hex}": paper,
+        f"color:{text and text.get_truecolor().hex}": text,
+        f"background:{background and background.get_truecolor().hex}": background,
         "font-weight:bold": style.bold,
         "font-style:italic": style.italic,
         "text-decoration:underline": style.underline,
@@ -94,12 +101,13 @@ def write_png(page: str, size: tuple[int, int], target: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "screen.html")
         source.write_text(page, "utf-8")
-        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         flags = (
             "--headless --disable-gpu --hide-scrollbars --no-first-run --disable-quic"
             " --disable-sync --disable-background-networking --disable-component-update"
             f" --force-device-scale-factor=1.5 --window-size={width},{height}"
-        ).split() + ["--no-sandbox"] * is_root
+        ).split()
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            flags.append("--no-sandbox")
         command = [browser, *flags, f"--user-data-dir={folder}", f"--screenshot={target}"]
         subprocess.run([*command, source.as_uri()], check=True, capture_output=True)
 
