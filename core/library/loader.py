@@ -38,16 +38,17 @@ class LibraryLoader:
             if self._header != self._catalog.header():
                 self._header, self._catalogued = self._catalog.load()
                 self._liveness.choose_candidates(self._catalogued)
-            self._presences = self._liveness.look(self._roots.all())
+            self._presences = self.presences()
             snapshot, machine = self._snapshot(), self._machine_state()
             if (self._header, snapshot, machine) != self._inputs:
                 self._inputs = (self._header, snapshot, machine)
                 self._library = Library(self._catalogued, snapshot, machine)
             return self._library
 
-    def open_ids(self) -> set[str]:
-        """The sessions that were open at the last look, even if the catalog lacks them."""
-        return {session_id for session_id, each in self._presences.items() if each.is_open}
+    def presences(self) -> dict[str, Presence]:
+        """What sessions are doing now, even those that the catalog lacks. It opens no database."""
+        with self._lock:
+            return self._liveness.look(self._roots.all())
 
     def as_if(self, snapshot: WorkspaceSnapshot) -> Library:
         """The sessions of the last library, with other workspaces."""

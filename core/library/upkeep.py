@@ -70,8 +70,7 @@ class Upkeep:
         """Refresh, and leave word of what can change soon, which spares other processes a scan."""
         started = time.time()
         report, scan = self.refresh_with_scan(progress, wait_seconds)
-        self._libraries.current()  # This looks at which sessions are open.
-        lookout = Lookout.after(scan, self._libraries.open_ids())
+        lookout = Lookout.after(scan, (each.id for each in self._libraries.current().live()))
         if not report.postponed:
             self._recent_scan().write(lookout, started, scan.seconds)
         return report, scan, lookout
