@@ -10,6 +10,7 @@ from ..core.doctor import Checkup, RootReport
 from ..core.model.progress import RefreshReport
 from ..core.model.session import SHORT_ID_LENGTH
 from ..core.text.cleaning import counted, sanitise
+from ..core.views.wording import HOW_TO_RESTORE
 from .context import json_option, no_refresh_option, open_hangar, wants_refresh
 from .output import print_json, progress_line, say
 
@@ -62,7 +63,7 @@ def _print(checkup: Checkup) -> None:
         click.secho("\nLost by their own programs", bold=True)
         for each in checkup.lost:
             _line(False, f"{each.id[:SHORT_ID_LENGTH]}  {each.title}: {each.reason}")
-        _line(None, "`hangar restore ID` gives one back.")
+        _line(None, HOW_TO_RESTORE)
     click.secho("\nHangar's own files", bold=True)
     for database in checkup.databases:
         _line(database.healthy, f"{database.path}: {database.detail}")

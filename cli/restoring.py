@@ -13,7 +13,7 @@ from ..core.text.cleaning import sanitise
 from ..core.views.json import VERSION
 from .completion import ids_argument
 from .context import json_option, no_refresh_option, refreshed_hangar
-from .output import can_ask, print_json, say, warn
+from .output import can_ask, print_json, warn
 
 
 @click.command()
@@ -53,9 +53,8 @@ def restore(
         warn([_explained(*each) for each in failures])
         has_failed = bool(failures)
     for plan in plans:
-        _tell(f"{_name(plan.original)}\n  {plan.summary}", is_result=dry_run and not as_json)
-        for warning in plan.warnings:
-            say(f"  {warning}")
+        lines = [_name(plan.original), *plan.description]
+        _tell("\n  ".join(lines), is_result=dry_run and not as_json)
     if dry_run:
         if as_json and plans:
             print_json(_dry_run_json(plans[0]))

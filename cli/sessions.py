@@ -15,7 +15,7 @@ from ..core.text.cleaning import counted
 from ..core.views.changes import DIFFS, changes_of, changes_under
 from ..core.views.json import session_json, sessions_document
 from ..core.views.turns import TurnRange
-from ..core.views.wording import state_explanation
+from ..core.views.wording import HOW_TO_RESTORE, lost_reason, state_explanation
 from .completion import id_argument
 from .context import (
     QueryCommand,
@@ -146,8 +146,17 @@ def print_listing(
         from .tables import print_sessions  # Measuring wide characters needs Rich, which is slow.
 
         print_sessions(shown)
+        _explain_losses(shown)
     if not sessions:
         say("No sessions match.")
     elif len(shown) < len(sessions):
         say(f"{len(shown):,} of {len(sessions):,} shown.")
     say_archived(archived)
+
+
+def _explain_losses(sessions: Sequence[Session]) -> None:
+    """Say what the states mean, below a list that is about lost sessions."""
+    if all(session.lost for session in sessions):
+        for lost, reason in dict.fromkeys((each.lost, lost_reason(each)) for each in sessions):
+            say(f"{lost}: {reason}.")
+        say(HOW_TO_RESTORE)

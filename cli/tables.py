@@ -70,7 +70,7 @@ def _state(session: Session) -> str:
     if session.state != "ok":
         return session.state
     if session.lost:
-        return "lost"
+        return f"lost ({session.lost})"
     return "archived" if session.archived else "pinned" if session.pinned else ""
 
 

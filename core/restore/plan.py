@@ -55,16 +55,19 @@ class Plan(Struct, frozen=True):
         return self.route not in ("nothing", "open")
 
     @property
-    def summary(self) -> str:
+    def description(self) -> list[str]:
+        """What will be done, where it will be written, and any warnings: a line for each."""
         program, turns = source_label(self.restored), counted(self.original.turns, "turn")
-        return {
+        place = self.restored.folder or "its window"
+        summary = {
             "nothing": f"{program} can already resume it, so nothing is written.",
             "open": f"Open it in {program}, which then lists it. Nothing is written.",
-            "copy": f"Copy it to a new file, and open that in {program}: {self.path}",
-            "write": f"Write its {turns} for {program}, under a new id: {self.path}",
-            "import": f"Have {program} import its {turns}, as a new session in {self.path}",
-            "file": f"Write its {turns} for {program} to import: {self.path}",
+            "copy": f"Copy it to {program}'s chats of {place}, and open it:",
+            "write": f"Write its {turns} as a new {program} session of {place}:",
+            "import": f"Have {program} import its {turns} as a new session of {place}, in:",
+            "file": f"Write its {turns} for {program} to import:",
         }[self.route]
+        return list(filter(None, [summary, self.path, *self.warnings]))
 
 
 class Restored(Struct, frozen=True):

@@ -34,6 +34,8 @@ __all__ = ["TARGETS", "NeedsFolderError", "Plan", "Restored", "Restorer"]
 
 TARGETS = {name: SOURCES[name].label for name in ("copilot", "vscode")}
 
+_AGENTS_VARIABLES = ("COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT")
+"""What Copilot CLI and VS Code set for the commands that their agents run."""
 _IMPORT_STEPS = (
     'In VS Code, run "Chat: Import Chat…" and choose that file. Then send /fork in the chat:'
     " only the fork is saved."
@@ -104,6 +106,8 @@ class Restorer:
 
     def restore(self, plan: Plan) -> Restored:
         """Write what a plan says, file the result like its original, and open it in VS Code."""
+        if any(map(self._roots.home.variables.get, _AGENTS_VARIABLES)):
+            raise HangarError("An agent may not restore. The user can, in a terminal of their own.")
         if plan.route == "import":
             return self._import(plan)
         with _naming_the_file(plan.path):

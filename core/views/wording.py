@@ -9,6 +9,7 @@ from ..text.cleaning import joined_lines, one_line, shorten
 
 OUTCOME_MARKS = {"ok": "✓", "failed": "✗", "skipped": "–", "unfinished": "…"}
 TODO_MARKS = {"done": "✓", "in_progress": "▸", "pending": "○", "blocked": "✗"}
+HOW_TO_RESTORE = "`hangar restore ID`, or L in the app, gives one back."
 
 _CALL_LENGTH = 400
 _ERROR_LENGTH = 400

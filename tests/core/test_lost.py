@@ -49,6 +49,7 @@ def test_the_sample_has_two_and_doctor_says_why(world):
     assert {each["id"]: each["lost"] for each in world.json("doctor")["lost"]} == lost(world)
     report = world.run("doctor").stdout
     assert "dropped it from its list" in report and "hangar restore" in report
+    assert "damaged: VS Code cannot load it" in world.run("list", "is:lost").stderr
     assert "cannot load it" in world.run("show", TORN).stdout
 
 

@@ -155,7 +155,7 @@ def test_no_request_that_would_empty_the_chat_is_written(world, storage):
         + added(response=[{"value": "No prompt"}])
         + added(message={"text": "Odd", "parts": [{"kind": "new", "range": {}}]}, agent="x"),
     )
-    assert "Left out: 1 answer" in world.run("restore", LISTED, "--dry-run").stderr
+    assert "Left out: 1 answer" in world.run("restore", LISTED, "--dry-run").stdout
     *_, first, second = written_chat(restore(world, LISTED))["requests"]
     assert (first["message"], first["response"]) == ("No parts", [{"value": "Fine"}])
     assert second["message"] == "Odd" and "agent" not in second
@@ -230,6 +230,14 @@ def test_without_consent_it_only_says_what_it_would_write(world, storage, sent, 
     output = world.run("restore", TORN, *options, code=0 if options else 1).output
     assert str(storage / "chatSessions") in output and ("--yes" in output) == (not options)
     assert (contents(world.home), sent(), world.ids("-w", "W", "--all")) == (before, [], [TORN])
+
+
+@pytest.mark.parametrize("variable", ["COPILOT_AGENT_SESSION_ID", "COPILOT_AGENT"])
+def test_an_agents_shell_is_refused(world, storage, monkeypatch, variable):
+    monkeypatch.setenv(variable, "1")
+    before = contents(world.home)
+    assert "An agent may not" in world.run("restore", TORN, "--yes", code=1).stderr
+    assert contents(world.home) == before
 
 
 def test_a_terminal_is_asked(world, project, terminal):

@@ -83,6 +83,17 @@ def test_a_vscode_chat_resumes_with_its_turns(world, resume, has_folder):
         assert all(json.dumps(line)[1:-1] in sent for line in message["content"].splitlines())
 
 
+def test_its_agent_cannot_restore(world, tmp_path):
+    refused = cli_session(world, tmp_path / "orchard", REFUSED["bad id"])
+    (world.home / real_copilot.MARKER).touch()
+    command = f"hangar restore {refused} --yes"
+    call = {"name": "bash", "arguments": {"command": command, "description": "Restore"}}
+    turn = {"prompt": "Get it back.", "steps": [{"tools": [call]}, {"text": "I may not."}]}
+    log = tmp_path / "requests.jsonl"
+    assert real_copilot.drive(Path(COPILOT), world.home, {"turns": [turn]}, log)["problems"] == []
+    assert "An agent may not restore" in log.read_text()
+
+
 @pytest.mark.parametrize("how", [*REFUSED, *RESUMED])
 def test_exactly_the_logs_that_it_refuses_are_lost_and_then_restored(world, resume, tmp_path, how):
     session_id = cli_session(world, tmp_path / "orchard", (REFUSED | RESUMED)[how])

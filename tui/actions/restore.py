@@ -87,8 +87,8 @@ class RestoreActions:
         from ..dialogs.confirm import Confirm
 
         question = f"Restore {counted(len(plans), 'session')}? Only new files are written."
-        items = ["\n".join([p.original.display_title, p.summary, *p.warnings, ""]) for p in plans]
-        dialog = Confirm("Restore", question, "Restore", items)
+        items = ["\n".join([each.original.display_title, *each.description, ""]) for each in plans]
+        dialog = Confirm("Restore", question, "Restore", items).add_class("-wraps")
         await self._tasks.ask(dialog, lambda _: self._restore(plans))
 
     async def _restore(self, plans: Sequence[Plan]) -> None:
