@@ -179,8 +179,8 @@ class Hangar:
     def restorer(self) -> Restorer:
         from .restore.restorer import Restorer
 
-        parts = (self._roots, self._libraries, self._reader, self.workspaces, self.resumer)
-        return Restorer(*parts, self.is_demo)
+        parts = (self._roots, self._libraries, self._reader, self.workspaces, self.upkeep)
+        return Restorer(*parts, self.resumer, self.is_demo)
 
     @cached_property
     def backups(self) -> Backups:

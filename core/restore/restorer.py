@@ -17,6 +17,7 @@ from ..catalog.roots import HistoryRoots
 from ..errors import HangarError, cause_of
 from ..library.library import Library
 from ..library.loader import LibraryLoader
+from ..library.upkeep import Upkeep
 from ..model.detail import BRIEF
 from ..model.session import Session
 from ..resume.launching import NotInstalledError
@@ -49,11 +50,13 @@ class Restorer:
         libraries: LibraryLoader,
         reader: SessionReader,
         workspaces: Workspaces,
+        upkeep: Upkeep,
         resumer: Resumer,
         is_demo: bool,
     ) -> None:
         self._roots, self._libraries, self._reader = roots, libraries, reader
-        self._workspaces, self._resumer, self._is_demo = workspaces, resumer, is_demo
+        self._workspaces, self._upkeep = workspaces, upkeep
+        self._resumer, self._is_demo = resumer, is_demo
 
     def plan(self, session: Session, to: str | None = None, folder: str | None = None) -> Plan:
         """What restoring would do. It writes nothing, and raises HangarError if there is no way."""
@@ -108,22 +111,27 @@ class Restorer:
         """Write what a plan says, file the result like its original, and open it in VS Code."""
         if any(map(self._roots.home.variables.get, _AGENTS_VARIABLES)):
             raise HangarError("An agent may not restore. The user can, in a terminal of their own.")
-        if plan.route == "import":
-            return self._import(plan)
+        session, written = plan.restored, list[str]()
         with _naming_the_file(plan.path):
             if plan.route == "file":
                 create_file(Path(plan.path), *plan.files.values())
-                return Restored(plan.restored, [plan.path], _IMPORT_STEPS)
-            written = self._write(plan) if plan.writes else []
-        if plan.restored.source == "copilot":
-            return _resumable(plan.restored, written)
+                return Restored(session, [plan.path], _IMPORT_STEPS)
+            if plan.route == "import":
+                session, written = self._import(plan)
+            elif plan.writes:
+                written = self._write(plan)
+        if written:  # Only once it is listed does restoring again make no second copy.
+            self._upkeep.refresh()
+        if session.source == "copilot":
+            step = f"Copilot CLI has it as {session.short_id}, ready to resume."
+            return Restored(session, written, step)
         try:
-            self._resumer.open_link(plan.restored)
+            self._resumer.open_link(session)
         except NotInstalledError as error:
             step = f"{error} Open its link while VS Code is running."
-            return Restored(plan.restored, written, step, plan.restored.link)
+            return Restored(session, written, step, session.link)
         step = "Asked VS Code to open it, which puts it in the list of chats within a minute."
-        return Restored(plan.restored, written, step)
+        return Restored(session, written, step)
 
     def _original(self, session: Session) -> Original:
         if session.state == "unreachable":
@@ -156,23 +164,18 @@ class Restorer:
             self._workspaces.undo(change)
             raise
 
-    def _import(self, plan: Plan) -> Restored:
+    def _import(self, plan: Plan) -> tuple[Session, list[str]]:
+        """The new session and its files, which Hangar writes itself if Copilot will not."""
         home = self._roots.home
         session_id = run_import(plan, home.variables)
         if session_id is None:
-            with _naming_the_file():
-                original = self._original(plan.original)
+            original = self._original(plan.original)
             by_hand = plan_for_copilot(original, plan.restored, home, plan.restored.folder, False)
-            return self.restore(replace(by_hand, original=plan.original))
+            return plan.restored, self._write(replace(by_hand, original=plan.original))
         restored = replace(plan.restored, id=session_id, short_id=short_id("copilot", session_id))
         self._workspaces.file_restored(plan.original, restored)
         files = (each for each in Path(plan.path, session_id).rglob("*") if each.is_file())
-        return _resumable(restored, sorted(map(str, files)))
-
-
-def _resumable(session: Session, written: list[str]) -> Restored:
-    step = f"Copilot CLI has it as {session.short_id}, ready to resume."
-    return Restored(session, written, step)
+        return restored, sorted(map(str, files))
 
 
 def _next_id(session_id: str, source: str) -> str:
@@ -181,7 +184,10 @@ def _next_id(session_id: str, source: str) -> str:
 
 
 def _restored_earlier(library: Library, session: Session, to: str) -> Session | None:
-    for session_id in (*session.restored_as, _next_id(session.id, to)):
+    earlier = [r.session_id for r in library.snapshot.restorations if r.original_id == session.id]
+    for session_id in (*earlier, _next_id(session.id, to)):
+        if session_id in library.excluded:
+            raise HangarError(f"It was restored as {session_id}, in a folder that you exclude.")
         twin = library.by_id.get(session_id)
         if twin and twin.source == to and twin.turns and (twin.has_log or twin.state == "kept"):
             return twin

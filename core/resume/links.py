@@ -59,4 +59,4 @@ class LinkSender:
 def is_folder_absent(session: Session) -> bool:
     """Whether a link leads to a folder of this machine that is not there."""
     is_local = "://file/" in (session.link or "")
-    return is_local and session.folder is not None and not os.path.isdir(session.folder)
+    return is_local and session.folder is not None and not os.path.exists(session.folder)

@@ -196,6 +196,49 @@ def test_a_refused_cli_session_becomes_one_that_is_not(world, project, how):
     assert restore(world, session_id) == result | {"written": []}
 
 
+def test_what_a_deleted_cli_session_left_behind_is_restored(world):
+    world.add_sample("copilot-1.0.102")
+    gone = world.ids()[0]
+    world.delete(gone)
+    assert world.show(gone)["state"] == "missing"
+    restored = restore(world, gone)["id"]
+    assert world.show(restored)["state"] == "ok" and said(world, restored) == said(world, gone)
+
+
+def test_what_a_deleted_chat_left_behind_goes_back_to_its_window(world, sent):
+    world.add_sample("vscode-1.139")
+    (log,) = world.user.glob("workspaceStorage/*/chatSessions/ed65541d*")
+    log.unlink()
+    assert world.show(log.stem)["state"] == "missing"
+    result = restore(world, log.stem)
+    assert result["written"] == [str(log.with_name(f"{result['id']}.json"))]
+    opening, *rest = said(world, result["id"])  # This leftover begins with an answer.
+    assert (opening, len(rest)) == ("(No prompt was recorded.)", len(said(world, log.stem)))
+    assert all(left in now for left, now in zip(said(world, log.stem), rest, strict=True))
+    assert sent()[-1] == link_of(world, result["id"])
+
+
+@pytest.mark.parametrize("kind", ["remote", "workspace"])
+def test_windows_that_are_no_local_folder(world, storage, tmp_path, sent, kind):
+    file = put(tmp_path / "all.code-workspace", "{}")
+    places = {
+        "remote": {"folder": "vscode-remote://ssh-remote%2Bbox/srv/shop"},
+        "workspace": {"workspace": file.as_uri()},
+    }
+    put(storage / "workspace.json", json.dumps(places[kind]))
+    world.user.with_name("code.lock").unlink()
+    link = link_of(world, restore(world, TORN)["id"])
+    assert sent() == [link.partition("?")[0], link]
+
+
+def test_a_copy_in_an_excluded_folder_is_not_made_twice(world, project, tmp_path):
+    session_id = cli_session(world, project, REFUSED["bad id"])
+    (tmp_path / "hidden").mkdir()
+    world.configure("exclude = ['hidden']")
+    restore(world, session_id, "--folder", "hidden")
+    assert "that you exclude" in world.run("restore", session_id, "--yes", code=1).stderr
+
+
 def test_a_whole_cli_session_needs_nothing(world, project):
     session_id = cli_session(world, project)
     assert restore(world, session_id)["id"] == session_id
