@@ -1,6 +1,5 @@
-"""The first full index, beside fast-resume's, and a refresh after one session grew."""
+"""The first full index, beside fast-resume's."""
 
-import json
 import statistics
 
 from harness import History
@@ -17,7 +16,3 @@ medians = {name: statistics.median(seconds for seconds, _ in each) for name, eac
 for name, each in runs.items():
     print(f"{name}: {medians[name]:.1f} s, peak {max(peak for _, peak in each):.0f} MB")
 print(f"ratio: {medians['hangar'] / medians['fast-resume']:.2f}")
-
-with history.one_session_grown():
-    read = json.loads(history.output("hangar", "index", "--json"))["read"]
-print(f"after one session grew: read {read}, in {history.seconds('hangar', 'index'):.2f} s")

@@ -1,4 +1,4 @@
-"""One outsized session at a time: a 500-message chat, a 250 MB log, and a 100 MB line."""
+"""One outsized session at a time: a long chat, a growing log, a 250 MB log, and a 100 MB line."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import argparse
 import asyncio
 import json
 import os
+import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,10 +58,32 @@ async def page_through() -> None:
     print(f"unfolded in {unfolded * 1000:.0f} ms; a page down: {spread(pages)}")
 
 
+def append_turns(log: Path) -> None:
+    """In one process that keeps running, as the app does."""
+    hangar, seconds = Hangar(), []
+    for number in range(6):
+        started = time.process_time()
+        assert hangar.refresh().read == 1
+        seconds.append(time.process_time() - started)
+        with log.open("a") as file:
+            for kind in ("user.message", "assistant.message"):
+                event = {
+                    "type": kind,
+                    "data": {"content": f"Turn {number}"},
+                    "timestamp": iso(NEWEST),
+                }
+                print(json.dumps(event), file=file)
+    first, more = seconds[0], statistics.median(seconds[1:])
+    print(f"index {first:.2f} CPU s; one more turn {more:.3f} s, or {more / first:.1%} of that")
+
+
 argparse.ArgumentParser(description=__doc__).parse_args()
 with one_session(250) as history:
     os.environ.update(history.variables)
     asyncio.run(page_through())
+with one_session(TURNS_IN_250_MB // 5) as history:
+    os.environ.update(history.variables)
+    append_turns(next(history.home.glob(".copilot/session-state/*/events.jsonl")))
 for sizes in ((TURNS_IN_250_MB, 0), (5, 100 * MB)):
     with one_session(*sizes) as history:
         seconds, peak = history.seconds_and_peak("hangar", "index", sampled_every=0.005)

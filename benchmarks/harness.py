@@ -30,13 +30,27 @@ class History:
         parser.add_argument("--sessions", type=int, default=10_000)
         parser.add_argument("--vscode-share", type=float, default=0.0)
         parser.add_argument("--filed", action="store_true", help="with 50 workspaces and 200 rules")
+        parser.add_argument(
+            "--chats", type=Path, metavar="HOME", help="real chats, in its .copilot"
+        )
         chosen = parser.parse_args()
+        if chosen.chats:
+            return cls.linked_to(chosen.chats)
         history = cls.generated(chosen.sessions, chosen.vscode_share)
         for database in history.home.glob("[.L]*/*/hangar/workspaces.db*"):
             database.unlink()
         if chosen.filed:
             history.output(sys.executable, str(Path(__file__).with_name("make_workspaces.py")))
         return history
+
+    @classmethod
+    def linked_to(cls, real_home: Path) -> History:
+        """A home folder of its own, so that no cache is written to the real one or removed there."""
+        home = Path(os.environ["BENCHMARK_DATA"], "chats")
+        shutil.rmtree(home, ignore_errors=True)
+        home.mkdir(parents=True)
+        (home / ".copilot").symlink_to(real_home.resolve() / ".copilot")
+        return cls(home)
 
     @classmethod
     def generated(cls, sessions: int, vscode_share: float) -> History:
