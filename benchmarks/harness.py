@@ -45,7 +45,7 @@ class History:
 
     @classmethod
     def linked_to(cls, real_home: Path) -> History:
-        """A home folder of its own, so that no cache is written to the real one or removed there."""
+        """A home folder of its own, so that the real one gains and loses no cache."""
         home = Path(os.environ["BENCHMARK_DATA"], "chats")
         shutil.rmtree(home, ignore_errors=True)
         home.mkdir(parents=True)

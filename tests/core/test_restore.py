@@ -23,8 +23,6 @@ from support.lost import (
 from support.screen import running
 from support.world import HANGAR, append, contents, exchange, lines, put, ran, snapshot
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are POSIX scripts")
-
 SECRET = "ghp_" + "a1B2c3D4e5F6" * 3
 
 

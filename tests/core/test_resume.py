@@ -7,23 +7,21 @@ import pytest
 
 from copilot_hangar.core.resume.new_windows import in_new_window
 from copilot_hangar.core.system.shells import shell_line, users_shell
-from support.agents import posix_only
 from support.presence import dead_pid, waiting
 from support.screen import running
 from support.world import HANGAR, edited, put, request, snapshot
 
 
-@posix_only
 def test_it_starts_the_agent_in_the_sessions_folder_and_so_does_the_printed_line(
     world, folder, launches
 ):
     session_id = world.cli(cwd=folder)
+    world.configure("shell = 'cmd'" if os.name == "nt" else "")  # What `shell=True` runs.
     world.run("resume", session_id[:6])
     subprocess.run(world.run("resume", session_id, "--print").stdout, shell=True, check=True)
     assert launches() == [[folder, f"--resume={session_id}"]] * 2
 
 
-@posix_only
 def test_a_folder_that_is_gone_and_a_live_session_are_mentioned(world, launches):
     session_id = world.cli()
     put(world.log(session_id).with_name(f"inuse.{os.getpid()}.lock"), "")
@@ -32,13 +30,11 @@ def test_a_folder_that_is_gone_and_a_live_session_are_mentioned(world, launches)
     assert launches()[0][0] == os.getcwd()
 
 
-@posix_only
 def test_a_chat_opens_through_its_link(world, launches):
     world.run("resume", world.chat(snapshot(request("Why?"))))
     assert launches()[0][1].startswith("vscode://file/home/dev/src/shop?session=")
 
 
-@posix_only
 def test_the_config_changes_the_command(world, folder, launches):
     session_id = world.cli(cwd=folder)
     world.configure('[resume]\ncopilot = ["copilot", "-C", "{folder}", "{id}", "{other}"]')
@@ -46,7 +42,6 @@ def test_the_config_changes_the_command(world, folder, launches):
     assert launches() == [[folder, "-C", folder, session_id, "{other}"]]
 
 
-@posix_only
 @pytest.mark.parametrize("how", ["deleted", "emptied", "elsewhere"])
 def test_a_session_with_no_log_here_is_never_launched(world, launches, how):
     session_id = world.cli()
@@ -60,6 +55,13 @@ def test_a_session_with_no_log_here_is_never_launched(world, launches, how):
     else:
         world.delete(session_id)
     assert "resume" in world.run("resume", session_id, "--no-refresh", code=1).stderr
+    assert launches() == []
+
+
+@pytest.mark.parametrize("session_id", ["abcd&calc", "abcd%PATH%", "abcd efgh"])
+def test_an_id_that_no_agent_writes_is_never_launched(world, launches, session_id):
+    world.cli(id=session_id)
+    assert "an id that no agent writes" in world.run("resume", "abcd", code=1).stderr
     assert launches() == []
 
 
@@ -149,7 +151,6 @@ def test_a_window_stays_to_show_why_its_agent_failed(world, stand_in, terminal):
     assert "No such model" in terminal.text
 
 
-@posix_only
 def test_a_session_of_visual_studio_is_resumed_in_its_own_home(world, stand_in):
     world.copilot = world.home / "AppData/Local/Microsoft/VisualStudio/CopilotCli"
     session_id = world.cli()

@@ -13,11 +13,9 @@ from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.resume.commands import ResumeCommand
 from copilot_hangar.core.resume.launching import Launcher
 from copilot_hangar.core.sources.base import Home
-from support.agents import posix_only
 from support.presence import lock
 from support.world import HANGAR, append, event, lines, put, request, snapshot
 
-pytestmark = posix_only
 PROMPT = "--why does \"it\" cost $5 {name};\nand 'more'"
 
 

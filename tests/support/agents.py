@@ -1,16 +1,29 @@
 """Stand-ins for the agents and the link openers, which note how they were run."""
 
+import io
 import json
 import os
 import sys
-
-import pytest
+import zipfile
+from importlib.resources import files
 
 from .world import put
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="the stand-in agent is a POSIX script")
 AWKWARD = "it's $(x) `y` #{z} #(w) #[v] ; é;"
-_NAMES = ("copilot", "claude", "codex", "gemini", "opencode", "xdg-open", "open")
+_NAMES = ("copilot", "claude", "codex", "gemini", "opencode", "xdg-open", "open", "rundll32")
+
+
+def put_program(path, script):
+    """A program that runs some Python. On Windows it is built as pip builds a package's."""
+    first_line = f"#!{sys.executable}\n"
+    if os.name != "nt":
+        put(path, first_line + script).chmod(0o755)
+        return
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        zipped.writestr("__main__.py", script)
+    launcher = files("pip._vendor.distlib").joinpath("t64.exe").read_bytes()
+    put(path.with_suffix(".exe"), launcher + first_line.encode() + archive.getvalue())
 
 
 class StandIn:
@@ -21,14 +34,15 @@ class StandIn:
     def does(self, code):
         """Give them some Python to run."""
         script = (
-            f"#!{sys.executable}\nimport json, os, sys\n"
+            "import json, os, sys\n"
+            "sys.argv = [each for each in sys.argv if not each.startswith('url.dll,')]\n"
             "home = os.getenv('COPILOT_HOME')\n"
             "run = dict(folder=os.getcwd(), arguments=sys.argv[1:], home=home)\n"
             f"with open({str(self._log)!r}, 'a') as log:\n"
             f"    log.write(json.dumps(run) + '\\n')\n{code}\n"
         )
         for name in _NAMES:
-            put(self._folder / name, script).chmod(0o755)
+            put_program(self._folder / name, script)
 
     def runs(self):
         return list(map(json.loads, self._log.read_text().splitlines()))

@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.agents import posix_only
 from support.presence import dead_pid, finished, granted, lock, permission, process, waiting
 from support.screen import running
 from support.world import HANGAR, append, exchange, request, snapshot
@@ -99,7 +98,6 @@ async def test_what_cannot_be_started_is_refused_before_any_more_typing(world):
         assert app.app.screen is app.main
 
 
-@posix_only
 def test_a_new_session_and_a_fork_get_windows_and_enter_goes_to_a_pane(
     world, folder, launches, terminal
 ):
