@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from ..core.agent_access.access import AgentAccess
 from ..core.agent_access.activity import Recovery, Run, Touch
@@ -10,13 +11,15 @@ from ..core.agent_access.pages import SessionPage
 from ..core.model.session import TOPIC_MARK, Session
 from ..core.model.transcript import ToolCall
 from ..core.resume.resumer import Resumer
-from ..core.search.recall import RecallHit
 from ..core.text.cleaning import counted, first_bytes, last_segment, shorten
 from ..core.text.diffs import lines_of
 from ..core.text.markdown import code_block, code_span, inline
 from ..core.text.quoting import quoted
 from ..core.text.times import local_time
 from ..core.workspaces.snapshot import Workspace
+
+if TYPE_CHECKING:
+    from ..core.search.recall import RecallHit
 
 ANSWER_BYTES = 4000
 _TABLE_ROWS = 50

@@ -6,6 +6,7 @@ import shlex
 import time
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,7 +23,6 @@ from ..model.detail import BRIEF, Detail
 from ..model.passage import PassageKind
 from ..model.session import Session
 from ..model.transcript import Transcript
-from ..search.recall import RecallHit
 from ..search.service import SearchService
 from ..sources.base import Home
 from ..sources.copilot import copilot_home
@@ -31,6 +31,9 @@ from ..system.paths import is_inside, project_folder
 from ..workspaces.changes import Change
 from ..workspaces.snapshot import Workspace
 from ..workspaces.workspaces import Workspaces
+
+if TYPE_CHECKING:
+    from ..search.recall import RecallHit
 
 _SAME_WORKSPACE, _SAME_PROJECT = 0.25, 0.2
 

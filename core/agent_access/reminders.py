@@ -7,12 +7,15 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model.session import Session
-from ..search.recall import RecallHit
 from ..system.files import make_private_folder
 from ..text.times import WEEK
 from .access import AgentAccess
+
+if TYPE_CHECKING:
+    from ..search.recall import RecallHit
 
 _RECENT_SESSIONS = 4
 _PROMPT_LENGTH = 2000
