@@ -33,6 +33,7 @@ class Shot:
 OPEN_LONG_SESSION = ("/", *"flask", "enter", "escape", "z")
 SHOTS = (
     Shot("hangar", size=(176, 36)),
+    Shot("activity", ("left", "j", "enter"), size=(150, 22)),
     Shot("filter", ("/", *"tokn", "enter"), theme="hangar-light"),
     Shot("reader", (*OPEN_LONG_SESSION, ":", *"56", "enter", "t", *["tab"] * 6, "enter", *"j" * 8)),
     Shot("changes", (*OPEN_LONG_SESSION, "d", "J", "J", "enter", "g"), size=(100, 28)),

@@ -9,7 +9,6 @@ from msgspec import Struct
 from ..errors import HangarError
 from ..model.session import Session
 from ..model.transcript import Message, Thinking, ToolCall, Transcript
-from ..search.recall import key_words
 from ..text.cleaning import first_bytes
 from ..text.diffs import lines_of
 from ..text.highlight import Highlighter
@@ -47,6 +46,8 @@ def page_of(
 
 
 def _best_match(text: str, query: str, offset: int) -> int | None:
+    from ..search.recall import key_words  # This loads the index library.
+
     marks = Highlighter(frozenset(key_words(query)))
     best, most, position = None, 0, offset
     for line in text[offset:].splitlines(keepends=True):

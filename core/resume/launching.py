@@ -40,7 +40,7 @@ class Resumed(Struct, frozen=True):
 
 class Launcher:
     def __init__(self, home: Home, is_demo: bool) -> None:
-        self._home, self._is_demo = home, is_demo
+        self._home, self.is_demo = home, is_demo
 
     @property
     def has_windows(self) -> bool:
@@ -76,7 +76,7 @@ class Launcher:
     def _runnable(self, arguments: Sequence[str]) -> list[str]:
         """The arguments, with the program's full path."""
         name, *rest = arguments
-        if self._is_demo:
+        if self.is_demo:
             raise NotInstalledError("The demo's sessions are made up, so nothing was started.")
         program = find_program(name, self._home.variables)
         if program is None:

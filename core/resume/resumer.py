@@ -75,6 +75,8 @@ class Resumer:
 
     def whereabouts(self, session: Session) -> Whereabouts:
         """Where an open session is running."""
+        if self._launcher.is_demo:
+            return Whereabouts(session.pid, host="a made-up terminal")
         return find_whereabouts(session.pid, self._tmux)
 
     def go_to(self, place: Whereabouts, hand_over: HandOver | None) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping, Sequence
 
 from ..library.library import Library, View
@@ -9,7 +10,7 @@ from ..library.ordering import Order
 from ..model.builtin_views import BuiltinView
 from ..model.presence import Activity
 from ..model.session import Session
-from ..text.times import age
+from ..text.times import local_time
 from .periods import period_headings
 from .wording import source_label
 
@@ -27,11 +28,14 @@ def marked(activity: Activity) -> str:
 
 
 def activity_summary(session: Session) -> str:
-    """Such as "▲ waiting for 5m". Empty for a session that has no activity."""
+    """Such as "▲ waiting since 14:05". Empty for a session that has no activity."""
     if session.activity is None:
         return ""
-    waited = age(session.waiting_since) if session.waiting_since else "now"
-    return marked(session.activity) + ("" if waited == "now" else f" for {waited}")
+    if not session.waiting_since:
+        return marked(session.activity)
+    today = local_time(time.time()).partition(" ")[0]
+    since = local_time(session.waiting_since).removeprefix(f"{today} ")
+    return f"{marked(session.activity)} since {since}"
 
 
 def counts_summary(counts: Mapping[Activity, int]) -> str:

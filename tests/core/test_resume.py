@@ -9,6 +9,7 @@ from copilot_hangar.core.resume.new_windows import in_new_window
 from copilot_hangar.core.system.shells import shell_line, users_shell
 from support.presence import dead_pid, waiting
 from support.screen import running
+from support.terminal import Terminal
 from support.world import HANGAR, edited, put, request, snapshot
 
 
@@ -234,3 +235,21 @@ async def test_the_app_asks_about_a_live_session_and_copies_commands_for_marked_
         await app.press("y")
         await app.is_told("the commands")
     assert clipboard[-1].splitlines() == [f"copilot --resume={each}" for each in ids[1:]]
+
+
+def test_from_outside_tmux_it_attaches_and_inside_it_changes_session(world, launches, terminal):
+    terminal.start(["sh"])
+    agent = "echo Do you allow it; exec cat"
+    pid = terminal.tmux("new-session", "-d", "-s", "agents", "-P", "-F", "#{pane_pid}", agent)
+    resume = [*HANGAR, "resume", waiting(world, "Asks", pid=int(pid))]
+    outer = Terminal(terminal.tmux("display-message", "-p", "#{socket_path}").strip() + "-outer")
+    try:
+        outer.start(["env", "-u", "TMUX", *resume])
+        outer.sees("Do you allow it")
+        terminal.tmux("switch-client", "-t", "$0")
+        outer.until(lambda: "Do you allow it" not in outer.text)
+        outer.press(shlex.join(resume), "Enter")
+        outer.sees("Do you allow it")
+    finally:
+        outer.tmux("kill-server")
+    assert launches() == []
