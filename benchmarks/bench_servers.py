@@ -59,5 +59,7 @@ async def measure() -> None:
 
 
 history = History.from_arguments(__doc__)
+with history.one_session_grown():
+    pass  # It is now among the recent sessions, whose growth every call must pick up.
 history.output("hangar", "index")
 asyncio.run(measure())
