@@ -17,7 +17,7 @@ _WORTH_SHARING_SECONDS = 0.02
 _LONGEST_USE_SECONDS = 30
 
 
-class _Record(Struct):
+class _SavedScan(Struct):
     generation: str
     roots: list[Root]
     scanned_at: float
@@ -33,7 +33,7 @@ class RecentScan:
     def read(self) -> Lookout | None:
         """What to look at in place of a scan. None if it is time for another."""
         try:
-            record = msgspec.msgpack.decode(read_file(self._path), type=_Record)
+            record = msgspec.msgpack.decode(read_file(self._path), type=_SavedScan)
         except (OSError, ValueError):
             return None
         is_ours = (record.generation, record.roots) == (self._generation, self._roots)
@@ -43,7 +43,7 @@ class RecentScan:
     def write(self, lookout: Lookout, scanned_at: float, scan_seconds: float) -> None:
         """A small history is simply scanned each time, which leaves nothing out of date."""
         if scan_seconds >= _WORTH_SHARING_SECONDS:
-            record = _Record(self._generation, self._roots, scanned_at, lookout)
+            record = _SavedScan(self._generation, self._roots, scanned_at, lookout)
             with suppress(OSError, UnicodeError):  # If it is lost or torn, the others only scan.
                 make_private_file(self._path)
                 self._path.write_bytes(msgspec.msgpack.encode(record))

@@ -35,7 +35,7 @@ _SECONDS_BETWEEN_COMMITS = 20
 
 
 @dataclass
-class _Plan:
+class _RefreshPlan:
     to_read: list[tuple[int, str]] = field(default_factory=list)
     """The key and the id of each session that is new or has changed, newest first."""
     vanished: list[CatalogEntry] = field(default_factory=list)
@@ -120,8 +120,8 @@ class _Refresher:
         self._complete = {root.path for root, state in scan.roots.items() if state == "complete"}
         self.plan = self._make_plan()
 
-    def _make_plan(self) -> _Plan:
-        plan = _Plan()
+    def _make_plan(self) -> _RefreshPlan:
+        plan = _RefreshPlan()
         new_keys = itertools.count(max((e.key for e in self._entries.values()), default=0) + 1)
         for session_id in self.scan.copies:
             if session_id not in self._entries:

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from ..text.times import iso_utc
-from .script import Chat, Step
+from .script import ScriptedChat, Step
 
 Json = dict[str, Any]
 
 
-def write_session(home: Path, chat: Chat, now: float) -> None:
+def write_session(home: Path, chat: ScriptedChat, now: float) -> None:
     if chat.deleted:
         _write_store_rows(home / ".copilot/session-store.db", chat, now)
         return
@@ -39,7 +39,7 @@ def _event(kind: str, at: float, **data: object) -> Json:
     return {"type": kind, "data": data, "timestamp": iso_utc(at)}
 
 
-def _events(chat: Chat, now: float) -> Iterator[Json]:
+def _events(chat: ScriptedChat, now: float) -> Iterator[Json]:
     turns = chat.timed_turns(now)
     context = {"cwd": chat.folder, "repository": chat.repository, "branch": chat.branch}
     yield _event("session.start", turns[0][0], sessionId=chat.id, context=context)
@@ -80,7 +80,7 @@ def _events(chat: Chat, now: float) -> Iterator[Json]:
         )
 
 
-def _call(chat: Chat, step: Step) -> tuple[str, Json, Json]:
+def _call(chat: ScriptedChat, step: Step) -> tuple[str, Json, Json]:
     """A step's tool, its arguments, and the fields of the event that ends it."""
     path = chat.path_of(step)
     if step.run:
@@ -96,7 +96,7 @@ def _call(chat: Chat, step: Step) -> tuple[str, Json, Json]:
     return name, {"path": path}, {"result": result, "fileEdits": [{"path": path, "kind": name}]}
 
 
-def _write_store_rows(path: Path, chat: Chat, now: float) -> None:
+def _write_store_rows(path: Path, chat: ScriptedChat, now: float) -> None:
     """Write the rows that `/session delete` leaves behind."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(path)) as store, store:

@@ -54,7 +54,7 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
         return [line or " " for line in self.diff.splitlines()]
 
 
-class Turn(Struct, frozen=True, forbid_unknown_fields=True):
+class ScriptedTurn(Struct, frozen=True, forbid_unknown_fields=True):
     ask: str
     answer: str = ""
     think: str = ""
@@ -73,10 +73,10 @@ class Turn(Struct, frozen=True, forbid_unknown_fields=True):
         return round((self.input_tokens + 5 * self.output_tokens) / 10_000, 2)
 
 
-class Chat(Struct, frozen=True, forbid_unknown_fields=True):
+class ScriptedChat(Struct, frozen=True, forbid_unknown_fields=True):
     repository: str
     hours_ago: float
-    turns: list[Turn] = field(name="turn")
+    turns: list[ScriptedTurn] = field(name="turn")
     title: str = ""
     branch: str = "main"
     model: str = "claude-sonnet-4.5"
@@ -102,7 +102,7 @@ class Chat(Struct, frozen=True, forbid_unknown_fields=True):
     def path_of(self, step: Step) -> str:
         return f"{self.folder}/{step.read or step.edit}"
 
-    def timed_turns(self, now: float) -> list[tuple[float, Turn]]:
+    def timed_turns(self, now: float) -> list[tuple[float, ScriptedTurn]]:
         """Each turn with its time. A long chat is spread over several days."""
         timed = []
         for turns_since, turn in enumerate(reversed(self.turns)):
@@ -111,11 +111,11 @@ class Chat(Struct, frozen=True, forbid_unknown_fields=True):
         return timed[::-1]
 
 
-def load_chats() -> list[Chat]:
-    return [*msgspec.convert(_load("history.toml")["chat"], list[Chat]), _long_chat()]
+def load_chats() -> list[ScriptedChat]:
+    return [*msgspec.convert(_load("history.toml")["chat"], list[ScriptedChat]), _long_chat()]
 
 
-def _long_chat() -> Chat:
+def _long_chat() -> ScriptedChat:
     script = _load("long_chat.toml")
     groups, templates = script.pop("group"), script.pop("turn")
     turns = []
@@ -124,7 +124,7 @@ def _long_chat() -> Chat:
         turns += _filled_in(templates, {**group, "commit": commit})
     todos: dict[str, TodoStatus] = {f"Port {group['name']}": "done" for group in groups}
     todos["Remove Flask"] = "in_progress"
-    return replace(msgspec.convert({**script, "turn": turns}, Chat), todos=todos)
+    return replace(msgspec.convert({**script, "turn": turns}, ScriptedChat), todos=todos)
 
 
 def _filled_in(template: Any, names: dict[str, str]) -> Any:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .script import Chat, Step, Turn
+from .script import ScriptedChat, ScriptedTurn, Step
 
 Json = dict[str, Any]
 
 
-def write_chat(home: Path, chat: Chat, now: float) -> None:
+def write_chat(home: Path, chat: ScriptedChat, now: float) -> None:
     storage = home / ".config/Code/User/workspaceStorage" / chat.repository.replace("/", "-")
     (storage / "chatSessions").mkdir(parents=True, exist_ok=True)
     (storage / "workspace.json").write_text(json.dumps({"folder": f"file://{chat.folder}"}))
@@ -20,7 +20,7 @@ def write_chat(home: Path, chat: Chat, now: float) -> None:
     (storage / "chatSessions" / f"{chat.id}.jsonl").write_text(log)
 
 
-def _mutations(chat: Chat, now: float) -> Iterator[Json]:
+def _mutations(chat: ScriptedChat, now: float) -> Iterator[Json]:
     turns = chat.timed_turns(now)
     remote = {"remoteUrl": f"https://github.com/{chat.repository}.git", "localBranch": chat.branch}
     state = {"version": 3, "creationDate": int(turns[0][0] * 1000), "repoData": remote}
@@ -30,7 +30,7 @@ def _mutations(chat: Chat, now: float) -> Iterator[Json]:
         yield {"kind": 2, "k": ["requests"], "v": [_request(chat, turn, at)]}
 
 
-def _request(chat: Chat, turn: Turn, at: float) -> Json:
+def _request(chat: ScriptedChat, turn: ScriptedTurn, at: float) -> Json:
     steps = {f"call_{number}": step for number, step in enumerate(turn.steps)}
     tools = [_tool_part(chat, step) | {"toolCallId": call_id} for call_id, step in steps.items()]
     edits = [
@@ -53,7 +53,7 @@ def _request(chat: Chat, turn: Turn, at: float) -> Json:
     }
 
 
-def _tool_part(chat: Chat, step: Step) -> Json:
+def _tool_part(chat: ScriptedChat, step: Step) -> Json:
     part = {"kind": "toolInvocationSerialized", "isConfirmed": {"type": 1}}
     if step.run:
         terminal = {
@@ -67,7 +67,7 @@ def _tool_part(chat: Chat, step: Step) -> Json:
     return {**part, "toolId": tool, "invocationMessage": f"{verb} [](file://{chat.path_of(step)})"}
 
 
-def _edit_record(chat: Chat, step: Step) -> Json:
+def _edit_record(chat: ScriptedChat, step: Step) -> Json:
     fields = {
         "filePath": chat.path_of(step),
         "oldString": step.old_text,

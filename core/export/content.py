@@ -40,7 +40,7 @@ class ExportTarget(Struct, frozen=True):
         return [flag for flag, is_given in flags.items() if is_given]
 
 
-class Content(Struct, frozen=True):
+class ExportContent(Struct, frozen=True):
     session: Session
     transcript: Transcript
     secrets: int
@@ -51,7 +51,7 @@ class ContentReader:
     def __init__(self, reader: SessionReader, target: ExportTarget, homes: Sequence[str]) -> None:
         self._reader, self._target, self._homes = reader, target, homes
 
-    def read(self, listed: Session) -> Content:
+    def read(self, listed: Session) -> ExportContent:
         target, secrets = self._target, set[str]()
         session, transcript = self._reader.read(listed, False, FULL if target.full else _NO_OUTPUT)
         transcript = replace(transcript, checkpoints=())  # Their secrets must not be counted.
@@ -63,7 +63,7 @@ class ContentReader:
         if target.relative_paths:
             relative = RelativePaths(listed, self._homes, paths_used(transcript))
             transcript = rewrite_text(transcript, relative)
-        return Content(self.shown(session), transcript, len(secrets))
+        return ExportContent(self.shown(session), transcript, len(secrets))
 
     def shown(self, session: Session) -> Session:
         """A session's facts, without those that are the user's own affair or only passing."""
@@ -78,7 +78,7 @@ class ContentReader:
         folder = session.folder if relative.has_project else session.folder and "~"
         return replace(session, folder=folder, **texts)
 
-    def as_json(self, content: Content) -> Json:
+    def as_json(self, content: ExportContent) -> Json:
         fields = session_json(content.session, content.transcript, self._target.full)
         if self._target.relative_paths and fields["folder"]:
             fields["folder"] = last_segment(fields["folder"])

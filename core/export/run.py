@@ -20,7 +20,7 @@ from ..views.json import session_json
 from ..workspaces.snapshot import Workspace
 from . import markdown, names
 from .combined import CombinedFiles
-from .content import Content, ContentReader, ExportTarget
+from .content import ContentReader, ExportContent, ExportTarget
 from .folder import Exported, ExportFolder
 from .selection import Selection
 
@@ -154,7 +154,7 @@ class ExportRun:
         self._record.sessions[session.id] = now
         self._combined.set_aside(session, parts)
 
-    def _retire_replaced(self, before: Exported, now: Exported, content: Content) -> None:
+    def _retire_replaced(self, before: Exported, now: Exported, content: ExportContent) -> None:
         is_poorer = (now.from_leftovers and not before.from_leftovers) or (
             content.transcript.problems and now.messages < before.messages
         )

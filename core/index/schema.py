@@ -23,7 +23,7 @@ GRADES = 4
 _GRADE_OF = {PassageKind.ABOUT: ABOUT, PassageKind.OUTPUT: PRINTED, PassageKind.DIFF: PRINTED}
 
 
-class _Document(Struct, omit_defaults=True, gc=False):
+class _PassageFields(Struct, omit_defaults=True, gc=False):
     slot: int
     turn: int
     kind: int
@@ -50,7 +50,7 @@ def document(key: int, passage: Passage) -> str:
     text = prepared(passage.text)
     original = b"" if text is passage.text else passage.text.encode()
     slot = key * GRADES + _GRADE_OF.get(passage.kind, SAID)
-    fields = _Document(
+    fields = _PassageFields(
         slot, passage.turn, passage.kind, text, parts_of_names(passage.text), original
     )
     return msgspec.json.encode(fields).decode()

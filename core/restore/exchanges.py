@@ -12,7 +12,7 @@ from ..workspaces.kept_turns import split_into_turns
 _NO_PROMPT = "(No prompt was recorded.)"
 
 
-class Exchange(Struct, frozen=True):
+class RestoredExchange(Struct, frozen=True):
     prompt: str
     answer: str
     """In Markdown, with a line for each call, since only text reaches the model."""
@@ -20,14 +20,14 @@ class Exchange(Struct, frozen=True):
     answered_at: float
 
 
-def exchanges_of(transcript: Transcript, started_at: float) -> list[Exchange]:
+def exchanges_of(transcript: Transcript, started_at: float) -> list[RestoredExchange]:
     exchanges, latest = [], started_at
     for turn in split_into_turns(transcript.messages):
         asked_at = turn.at or latest
         latest = max(asked_at, (turn.reply and turn.reply.at) or 0)
         prompt = _prompt(turn.prompt) if turn.prompt else _NO_PROMPT
         answer = _answer(turn.reply, transcript.folder) if turn.reply else ""
-        exchanges.append(Exchange(prompt, answer, asked_at, latest))
+        exchanges.append(RestoredExchange(prompt, answer, asked_at, latest))
     return exchanges
 
 

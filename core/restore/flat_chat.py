@@ -11,7 +11,7 @@ from typing import Any
 
 from ..sources.parsing.values import as_dict, as_list
 from ..sources.vscode.chat import whole_requests
-from .exchanges import Exchange, exchanges_of
+from .exchanges import RestoredExchange, exchanges_of
 from .plan import Original
 
 Json = dict[str, Any]
@@ -52,7 +52,7 @@ def flat_chat(original: Original, session_id: str) -> tuple[bytes, int]:
     return json.dumps(chat).encode(), left_out
 
 
-def _request(exchange: Exchange) -> Json:
+def _request(exchange: RestoredExchange) -> Json:
     return {
         "requestId": _new_request_id(),
         "timestamp": _milliseconds(exchange.asked_at),

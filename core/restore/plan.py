@@ -39,7 +39,7 @@ class Original(Struct, frozen=True):
         return (self.transcript.folder, *self.transcript.later_folders)[-1]
 
 
-class Plan(Struct, frozen=True):
+class RestorePlan(Struct, frozen=True):
     route: Route
     original: Session
     restored: Session

@@ -27,7 +27,7 @@ from ..system.sqlite import Databases
 from ..views.wording import source_label, state_explanation
 from ..workspaces.workspaces import Workspaces
 from .new_files import create_file, create_folder
-from .plan import NeedsFolderError, Original, Plan, Restored
+from .plan import NeedsFolderError, Original, Restored, RestorePlan
 from .to_copilot import plan_for_copilot, run_import
 from .to_vscode import plan_for_import_file, plan_for_vscode
 
@@ -58,7 +58,9 @@ class Restorer:
         self._workspaces, self._upkeep = workspaces, upkeep
         self._resumer, self._is_demo = resumer, is_demo
 
-    def plan(self, session: Session, to: str | None = None, folder: str | None = None) -> Plan:
+    def plan(
+        self, session: Session, to: str | None = None, folder: str | None = None
+    ) -> RestorePlan:
         """What restoring would do. It writes nothing, and raises HangarError if there is no way."""
         library, to = self._libraries.current().with_workspaces(), to or session.source
         if to not in TARGETS:
@@ -83,7 +85,7 @@ class Restorer:
 
     def plan_all(
         self, sessions: Sequence[Session], to: str | None, folder: str | None
-    ) -> tuple[list[Plan], list[tuple[Session, HangarError]]]:
+    ) -> tuple[list[RestorePlan], list[tuple[Session, HangarError]]]:
         """The plans that can be made, and why each of the other sessions has none."""
         plans, failures = {}, []
         for session in sessions:
@@ -95,7 +97,7 @@ class Restorer:
                 plans[plan.restored.id] = plan  # A session and its restored twin share one.
         return list(plans.values()), failures
 
-    def plan_import_file(self, session: Session, path: str) -> Plan:
+    def plan_import_file(self, session: Session, path: str) -> RestorePlan:
         """The plan to write a file for VS Code's "Chat: Import Chat…"."""
         path = os.path.abspath(os.path.expanduser(path))
         if not path.endswith(".json"):
@@ -107,7 +109,7 @@ class Restorer:
             renewed = _renewed(self._libraries.current(), original.session, "vscode")
             return replace(plan_for_import_file(original, renewed, path), original=session)
 
-    def restore(self, plan: Plan) -> Restored:
+    def restore(self, plan: RestorePlan) -> Restored:
         """Write what a plan says, file the result like its original, and open it in VS Code."""
         if any(map(self._roots.home.variables.get, _AGENTS_VARIABLES)):
             raise HangarError("An agent may not restore. The user can, in a terminal of their own.")
@@ -151,7 +153,7 @@ class Restorer:
         is_whole = is_loadable and session.state != "kept"
         return Original(session, transcript, best if best.is_log else log, is_whole)
 
-    def _write(self, plan: Plan) -> list[str]:
+    def _write(self, plan: RestorePlan) -> list[str]:
         # It is filed first, so that a private session is private from the moment it exists.
         change = self._workspaces.file_restored(plan.original, plan.restored)
         try:
@@ -164,7 +166,7 @@ class Restorer:
             self._workspaces.undo(change)
             raise
 
-    def _import(self, plan: Plan) -> tuple[Session, list[str]]:
+    def _import(self, plan: RestorePlan) -> tuple[Session, list[str]]:
         """The new session and its files, which Hangar writes itself if Copilot will not."""
         home = self._roots.home
         session_id = run_import(plan, home.variables)

@@ -21,8 +21,8 @@ from ..sources.copilot import copilot_home
 from ..sources.parsing.jsonl import intact_objects
 from ..sources.parsing.values import as_text
 from ..system.programs import find_program
-from .exchanges import Exchange, exchanges_of
-from .plan import Original, Plan
+from .exchanges import RestoredExchange, exchanges_of
+from .plan import Original, RestorePlan
 
 Json = dict[str, Any]
 
@@ -32,30 +32,30 @@ _IMPORT_SECONDS = 120
 
 def plan_for_copilot(
     original: Original, renewed: Session, home: Home, folder: str | None, may_import: bool
-) -> Plan:
+) -> RestorePlan:
     """`renewed` is the session that it becomes, unless an import chooses the id."""
     session, root = original.session, copilot_home(home)
     if folder and not os.path.isdir(folder):
         raise HangarError(f"{folder} is not a folder.")
     if original.is_whole and session.source == "copilot":
-        return Plan("nothing", session, session)
+        return RestorePlan("nothing", session, session)
     folder = folder or original.latest_folder or str(home.path)
     restored = replace(renewed, root=str(root), folder=folder)
     exchanges = exchanges_of(original.transcript, session.created_at)
     is_there = os.path.isabs(folder) and os.path.isdir(folder)
     if is_there and may_import and find_program("copilot", home.variables):
         files = {_IMPORTED: _lines(_import_records(session, exchanges))}
-        return Plan("import", session, restored, str(root / "session-state"), files)
+        return RestorePlan("import", session, restored, str(root / "session-state"), files)
     files = {
         "events.jsonl": _lines(_chained(_events(restored, exchanges))),
         "workspace.yaml": _metadata(restored, exchanges),
     }
     warnings = () if is_there else (f"Its folder {folder} is gone.",)
     path = str(root / "session-state" / restored.id)
-    return Plan("write", session, restored, path, files, warnings)
+    return RestorePlan("write", session, restored, path, files, warnings)
 
 
-def run_import(plan: Plan, variables: Mapping[str, str]) -> str | None:
+def run_import(plan: RestorePlan, variables: Mapping[str, str]) -> str | None:
     """The new session's id, or None if this release of Copilot would not import it."""
     program = find_program("copilot", variables) or "copilot"
     with tempfile.TemporaryDirectory() as private_folder:
@@ -79,7 +79,7 @@ def run_import(plan: Plan, variables: Mapping[str, str]) -> str | None:
     return next((as_text(each.get("sessionId")) for each in answers if each.get("ok")), "") or None
 
 
-def _messages(exchanges: Iterable[Exchange]) -> Iterator[tuple[str, str, str]]:
+def _messages(exchanges: Iterable[RestoredExchange]) -> Iterator[tuple[str, str, str]]:
     """The role, the text and the time of each message."""
     for each in exchanges:
         yield "user", each.prompt, _time(each.asked_at)
@@ -87,7 +87,7 @@ def _messages(exchanges: Iterable[Exchange]) -> Iterator[tuple[str, str, str]]:
             yield "assistant", each.answer, _time(each.answered_at)
 
 
-def _import_records(session: Session, exchanges: Iterable[Exchange]) -> Iterator[Json]:
+def _import_records(session: Session, exchanges: Iterable[RestoredExchange]) -> Iterator[Json]:
     title = {"title": session.name} if session.name else {}
     facts = {"externalId": session.id, "createdAt": _time(session.created_at), **title}
     yield {"type": "session", "version": 1, **facts}
@@ -102,7 +102,7 @@ def _import_records(session: Session, exchanges: Iterable[Exchange]) -> Iterator
         }
 
 
-def _events(session: Session, exchanges: Iterable[Exchange]) -> Iterator[Json]:
+def _events(session: Session, exchanges: Iterable[RestoredExchange]) -> Iterator[Json]:
     context = {"cwd": session.folder, "repository": session.repository, "branch": session.branch}
     start = {
         "sessionId": session.id,
@@ -126,7 +126,7 @@ def _chained(events: Iterable[Json]) -> Iterator[Json]:
         parent_id = event_id
 
 
-def _metadata(session: Session, exchanges: list[Exchange]) -> bytes:
+def _metadata(session: Session, exchanges: list[RestoredExchange]) -> bytes:
     import yaml
 
     fields = {

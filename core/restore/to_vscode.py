@@ -16,7 +16,7 @@ from ..sources.vscode.windows import chat_link
 from ..system.paths import comparable
 from ..text.cleaning import counted, last_segment
 from .flat_chat import flat_chat
-from .plan import NeedsFolderError, Original, Plan, Route
+from .plan import NeedsFolderError, Original, RestorePlan, Route
 
 
 class _Window(Struct, frozen=True):
@@ -40,7 +40,7 @@ class _Window(Struct, frozen=True):
 
 def plan_for_vscode(
     original: Original, renewed: Session, roots: Sequence[Root], folder: str | None
-) -> Plan:
+) -> RestorePlan:
     """`renewed` is the session that it becomes if it needs a new id. May raise OSError."""
     session, log = original.session, original.log
     editions = [Storages(root) for root in sorted(roots, key=lambda r: r.path != session.root)]
@@ -53,13 +53,13 @@ def plan_for_vscode(
             # VS Code only appends to a log, so it must end where a line does.
             content += b"\n" if path.endswith(".jsonl") and not content.endswith(b"\n") else b""
             files = {os.path.basename(path): content}
-            return Plan("copy", session, window.holding(session), path, files)
+            return RestorePlan("copy", session, window.holding(session), path, files)
         if there == log.path or read_bytes(there).rstrip() == content.rstrip():
-            return Plan("open", session, window.holding(session))
+            return RestorePlan("open", session, window.holding(session))
     return _composed("write", original, window.holding(renewed), window.file(f"{renewed.id}.json"))
 
 
-def plan_for_import_file(original: Original, renewed: Session, path: str) -> Plan:
+def plan_for_import_file(original: Original, renewed: Session, path: str) -> RestorePlan:
     plan = _composed("file", original, renewed, path)
     if original.session.workspaces:
         warning = "VS Code gives the chat an id of its own, so it will be in no workspace."
@@ -67,11 +67,13 @@ def plan_for_import_file(original: Original, renewed: Session, path: str) -> Pla
     return plan
 
 
-def _composed(route: Route, original: Original, restored: Session, path: str) -> Plan:
+def _composed(route: Route, original: Original, restored: Session, path: str) -> RestorePlan:
     content, left_out = flat_chat(original, restored.id)
     warning = f"Left out: {counted(left_out, 'answer')} whose prompt is gone."
     files = {os.path.basename(path): content}
-    return Plan(route, original.session, restored, path, files, (warning,) if left_out else ())
+    return RestorePlan(
+        route, original.session, restored, path, files, (warning,) if left_out else ()
+    )
 
 
 def _window_for(place: str, editions: Sequence[Storages]) -> _Window:

@@ -53,7 +53,7 @@ class Position(NamedTuple):
         return Position(self.section, self.part, self.step, field)
 
 
-class Turn(Struct, frozen=True):
+class NumberedTurn(Struct, frozen=True):
     """A prompt and all that came in reply. Turn 0 holds what came before the first prompt."""
 
     number: int
@@ -113,14 +113,14 @@ class Conversation:
         self._session = session
         self._transcript, self._redact = transcript, redact
         self._stored = _turns_of(transcript)
-        self._turns: dict[int, Turn] = {}
+        self._turns: dict[int, NumberedTurn] = {}
         self._redacted: dict[str, str] = {}
 
     @property
     def turn_count(self) -> int:
         return len(self._stored) - 1
 
-    def turn(self, number: int) -> Turn:
+    def turn(self, number: int) -> NumberedTurn:
         """A turn without its diffs, and with the output of failed calls only. See `text_at`."""
         if number not in self._turns:
             stored = self._stored[number]
@@ -210,12 +210,12 @@ class ChangedFile:
         return [(edit.turn, self._redact(edit.diff.text)) for edit in self._change.edits]
 
 
-def _turns_of(transcript: Transcript) -> list[Turn]:
+def _turns_of(transcript: Transcript) -> list[NumberedTurn]:
     no_reply = Message("assistant")
-    turns = [Turn(0, None, no_reply)]
+    turns = [NumberedTurn(0, None, no_reply)]
     for message in transcript.messages:
         if message.role == "user":
-            turns.append(Turn(len(turns), message, no_reply))
+            turns.append(NumberedTurn(len(turns), message, no_reply))
         elif turns[-1].reply is no_reply:
             turns[-1] = replace(turns[-1], reply=message)
         else:

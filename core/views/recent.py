@@ -19,7 +19,7 @@ _SESSIONS_KEPT = 4
 
 
 @dataclass
-class _Reading:
+class _CachedConversation:
     stamp: tuple[object, ...]
     lock: threading.Lock = field(default_factory=threading.Lock)
     detail: Detail | None = None
@@ -32,7 +32,7 @@ class RecentConversations:
     """May be called from any thread."""
 
     def __init__(self) -> None:
-        self._readings: dict[str, _Reading] = {}
+        self._readings: dict[str, _CachedConversation] = {}
         self._lock = threading.Lock()
 
     def open(self, read: Read, session: Session, redacted: bool, with_output: bool) -> Conversation:
@@ -52,12 +52,12 @@ class RecentConversations:
         """Whether some version of the session was read lately."""
         return session.id in self._readings
 
-    def _reading_of(self, session: Session) -> _Reading:
+    def _reading_of(self, session: Session) -> _CachedConversation:
         stamp = (session.version, session.state, session.updated_at, session.problems)
         with self._lock:
             reading = self._readings.pop(session.id, None)
             if reading is None or reading.stamp != stamp:
-                reading = _Reading(stamp)
+                reading = _CachedConversation(stamp)
             self._readings[session.id] = reading
             if len(self._readings) > _SESSIONS_KEPT:
                 del self._readings[next(iter(self._readings))]

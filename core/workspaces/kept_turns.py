@@ -16,7 +16,7 @@ _CLOCK_SLACK_SECONDS = 5
 _LEAST_SHARE_OF_WORDS = 0.8
 
 
-class Turn(Struct, frozen=True):
+class ComparedTurn(Struct, frozen=True):
     """A prompt and its reply. Either can be missing."""
 
     prompt: Message | None = None
@@ -51,20 +51,20 @@ class Turn(Struct, frozen=True):
         return (self.at or 0) > time
 
 
-def split_into_turns(messages: Iterable[Message]) -> list[Turn]:
-    turns: list[Turn] = []
+def split_into_turns(messages: Iterable[Message]) -> list[ComparedTurn]:
+    turns: list[ComparedTurn] = []
     for message in messages:
         if message.role == "user":
-            turns.append(Turn(message))
+            turns.append(ComparedTurn(message))
         elif turns and not turns[-1].reply:
-            turns[-1] = Turn(turns[-1].prompt, message)
+            turns[-1] = ComparedTurn(turns[-1].prompt, message)
         else:
-            turns.append(Turn(None, message))
+            turns.append(ComparedTurn(None, message))
     return turns
 
 
 def matching_turns(
-    new: Sequence[Turn], kept: Sequence[Turn], known_until: float
+    new: Sequence[ComparedTurn], kept: Sequence[ComparedTurn], known_until: float
 ) -> Iterator[tuple[int, int]]:
     """The places of each turn that both have, in order.
 
@@ -87,7 +87,9 @@ def matching_turns(
             next_place = places[0] + 1
 
 
-def restored(new: Turn, kept: Turn, is_believed: bool, is_complete: bool) -> Turn:
+def restored(
+    new: ComparedTurn, kept: ComparedTurn, is_believed: bool, is_complete: bool
+) -> ComparedTurn:
     """The new turn itself, unless it lacks something that the kept one has.
 
     A believed turn may have been answered anew, so only its calls can lack anything. A complete
@@ -104,12 +106,12 @@ def restored(new: Turn, kept: Turn, is_believed: bool, is_complete: bool) -> Tur
         reply = replace(new.reply, parts=kept.parts + later)
     else:
         reply = kept.reply
-    return new if prompt is new.prompt and reply is new.reply else Turn(prompt, reply)
+    return new if prompt is new.prompt and reply is new.reply else ComparedTurn(prompt, reply)
 
 
 def covers_released(
-    new: Sequence[Turn],
-    released: Sequence[Turn],
+    new: Sequence[ComparedTurn],
+    released: Sequence[ComparedTurn],
     known_until: float,
     is_intact: bool,
     is_last: bool,
@@ -137,11 +139,13 @@ def covers_released(
     return _has_words_of(new, released, _LEAST_SHARE_OF_WORDS if is_intact else 1)
 
 
-def _end_of(turns: Iterable[Turn]) -> float:
+def _end_of(turns: Iterable[ComparedTurn]) -> float:
     return max((each.at or 0 for turn in turns for each in turn.messages), default=0)
 
 
-def _has_words_of(new: Sequence[Turn], released: Sequence[Turn], least_share: float) -> bool:
+def _has_words_of(
+    new: Sequence[ComparedTurn], released: Sequence[ComparedTurn], least_share: float
+) -> bool:
     """Whether the new replies have a share of the words of each old one, and of its last line."""
     left = Counter(word for turn in new for word in _words(turn))
     for turn in released:
@@ -154,7 +158,7 @@ def _has_words_of(new: Sequence[Turn], released: Sequence[Turn], least_share: fl
     return True
 
 
-def _unique_times(turns: Sequence[Turn]) -> dict[float | None, int]:
+def _unique_times(turns: Sequence[ComparedTurn]) -> dict[float | None, int]:
     """The place of each prompt that has a time of its own."""
     counts = Counter(turn.at for turn in turns if turn.prompt)
     return {
@@ -164,7 +168,7 @@ def _unique_times(turns: Sequence[Turn]) -> dict[float | None, int]:
     }
 
 
-def _words(turn: Turn) -> list[str]:
+def _words(turn: ComparedTurn) -> list[str]:
     return f"{turn.reply.content} {turn.reply.error}".split() if turn.reply else []
 
 
@@ -172,8 +176,8 @@ def _said(parts: Iterable[Part], kind: type[Speech | Thinking]) -> str:
     return "\n\n".join(part.text for part in parts if isinstance(part, kind)).strip()
 
 
-def _says_as_much(new: Turn, kept: Turn) -> bool:
-    def replies(turn: Turn) -> int:
+def _says_as_much(new: ComparedTurn, kept: ComparedTurn) -> bool:
+    def replies(turn: ComparedTurn) -> int:
         return sum(1 for part in turn.parts if isinstance(part, Question) and part.reply)
 
     return (

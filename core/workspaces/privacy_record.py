@@ -29,7 +29,7 @@ class _PrivateWorkspace(Struct):
     private_marks: list[tuple[str, int]]
 
 
-class _Record(Struct):
+class _SavedPrivacy(Struct):
     workspaces: list[_PrivateWorkspace]
     former_homes: list[tuple[str]]
     restorations: list[tuple[str, str, str | None, int]]
@@ -91,14 +91,14 @@ class PrivacyRecord:
         except FileNotFoundError:
             return b""
 
-    def _decoded(self) -> _Record | None:
+    def _decoded(self) -> _SavedPrivacy | None:
         try:
-            return msgspec.json.decode(self._content(), type=_Record)
+            return msgspec.json.decode(self._content(), type=_SavedPrivacy)
         except ValueError:
             return None
 
 
-def _record_of(database: sqlite3.Connection) -> _Record:
+def _record_of(database: sqlite3.Connection) -> _SavedPrivacy:
     def rows(table: str, workspace_id: int) -> Any:
         sql = f"SELECT {_COLUMNS[table]} FROM {table} WHERE workspace_id = ? ORDER BY 1, 2"
         return database.execute(sql, (workspace_id,)).fetchall()
@@ -110,7 +110,7 @@ def _record_of(database: sqlite3.Connection) -> _Record:
     ]
     homes = database.execute("SELECT * FROM former_homes ORDER BY 1").fetchall()
     restorations = database.execute("SELECT * FROM restorations ORDER BY rowid").fetchall()
-    return _Record(workspaces, homes, restorations)
+    return _SavedPrivacy(workspaces, homes, restorations)
 
 
 def _make_private(database: sqlite3.Connection, workspace: _PrivateWorkspace) -> None:

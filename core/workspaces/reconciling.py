@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from ..model.transcript import Transcript, Usage
 from ..sources.registry import SOURCES
 from .kept_format import KeptContent
-from .kept_turns import Turn, covers_released, matching_turns, restored, split_into_turns
+from .kept_turns import ComparedTurn, covers_released, matching_turns, restored, split_into_turns
 
 
 def reconciled(original: Transcript, kept: KeptContent, source: str) -> Transcript:
@@ -35,7 +35,7 @@ def reconciled(original: Transcript, kept: KeptContent, source: str) -> Transcri
     )
     known_until = max(copy.updated_at or 0, copy.rewound_at or 0)
     stretches = list(_stretches(new_turns, kept_turns, known_until))
-    turns: list[Turn] = []
+    turns: list[ComparedTurn] = []
     is_whole = True
     for number, (new, old) in enumerate(stretches, 1):
         if is_intact:
@@ -75,20 +75,22 @@ def with_lost_facts(transcript: Transcript, copy: Transcript) -> Transcript:
 
 
 def _stretches(
-    new: Sequence[Turn], kept: Sequence[Turn], known_until: float
-) -> Iterator[tuple[list[Turn], list[Turn]]]:
+    new: Sequence[ComparedTurn], kept: Sequence[ComparedTurn], known_until: float
+) -> Iterator[tuple[list[ComparedTurn], list[ComparedTurn]]]:
     """Each turn that both have, with the turns after it that only the one or the other has.
 
     The first of each list is that shared turn. At the very start it is an empty one.
     """
-    new, kept = [Turn(), *new], [Turn(), *kept]
+    new, kept = [ComparedTurn(), *new], [ComparedTurn(), *kept]
     shared = [(0, 0), *((a + 1, b + 1) for a, b in matching_turns(new[1:], kept[1:], known_until))]
     ends = [*shared[1:], (len(new), len(kept))]
     for (new_start, kept_start), (new_end, kept_end) in zip(shared, ends, strict=True):
         yield list(new[new_start:new_end]), list(kept[kept_start:kept_end])
 
 
-def _was_undone(turn: Turn, following: Turn | None, original: Transcript, copy: Transcript) -> bool:
+def _was_undone(
+    turn: ComparedTurn, following: ComparedTurn | None, original: Transcript, copy: Transcript
+) -> bool:
     """Whether a kept turn is gone by a rewind, which takes all that was said after some prompt.
 
     `following` is the next kept turn that the original still has.
@@ -99,7 +101,7 @@ def _was_undone(turn: Turn, following: Turn | None, original: Transcript, copy: 
     return following is None or (following.at or 0) >= rewound_at
 
 
-def _combined(original: Transcript, copy: Transcript, turns: Sequence[Turn]) -> Transcript:
+def _combined(original: Transcript, copy: Transcript, turns: Sequence[ComparedTurn]) -> Transcript:
     is_newer = bool(original.prompts) and (original.updated_at or 0) > (copy.updated_at or 0)
     facts = with_lost_facts(original, copy) if is_newer else with_lost_facts(copy, original)
     return replace(
@@ -119,7 +121,7 @@ def _combined(original: Transcript, copy: Transcript, turns: Sequence[Turn]) -> 
 
 
 def _fuller_usage(
-    new: Sequence[Usage], kept: Sequence[Usage], turns: Sequence[Turn]
+    new: Sequence[Usage], kept: Sequence[Usage], turns: Sequence[ComparedTurn]
 ) -> tuple[Usage, ...]:
     """For each turn, the usage of whichever side recorded more of it."""
     starts = sorted(turn.at for turn in turns if turn.at)

@@ -1,8 +1,11 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
+from copilot_hangar.core.catalog.best_copy import read_best
 from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.library import kept_sync
 from support.screen import running
 from support.world import HANGAR, append, event, exchange, lines, put, request, snapshot
 
@@ -183,3 +186,20 @@ def test_the_copy_of_a_hidden_session_goes_with_its_workspace_but_only_if_agreed
     assert "only copy" in world.run("workspace", "delete", "W", code=1).stderr
     world.run("workspace", "delete", "W", "--yes")
     assert Hangar().library().snapshot.kept == set()
+
+
+def test_a_log_that_is_held_by_another_program_is_copied_once_it_is_free(world, monkeypatch):
+    world.file("W", session_id := world.cli("Precious", "One", more=exchange("Two")))
+    with monkeypatch.context() as patch:
+        patch.setattr(kept_sync, "read_best", only_the_first_turn_and_blocked)
+        world.run("workspace", "set", "W", "--keep")
+    world.run("index")
+    world.delete(session_id)
+    assert prompts(world, session_id) == ("kept", ["One", "Two"])
+
+
+def only_the_first_turn_and_blocked(*arguments):
+    """What is left to read when a log cannot be opened, and the agent's store lags behind."""
+    best = read_best(*arguments)
+    poorer = replace(best.transcript, messages=best.transcript.messages[:2])
+    return replace(best, transcript=poorer, blocked=True)

@@ -78,7 +78,7 @@ class StartActions:
         )
 
     async def _ask_for_details(self, wanted: NewSession) -> None:
-        from ..dialogs.session_details import SessionDetails
+        from ..dialogs.new_session import NewSessionDialog
 
         starter = self._starter()
         command = (await asyncio.to_thread(starter.plan_new, wanted)).command
@@ -87,7 +87,7 @@ class StartActions:
             whole = replace(wanted, name=details[0], prompt=details[1])
             await self._start(partial(starter.plan_new, whole))
 
-        dialog = SessionDetails(command.title, command.folder or "", command.warnings)
+        dialog = NewSessionDialog(command.title, command.folder or "", command.warnings)
         await self._tasks.ask(dialog, start)
 
     async def _start(self, plan: Callable[[], Start]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..parsing.dialogue import Dialogue
 from ..parsing.values import as_dict, as_text, as_time
-from .records import INTERRUPTED, Record, blocks_of, is_typed, slash_command, text_of
+from .records import INTERRUPTED, LogRecord, blocks_of, is_typed, slash_command, text_of
 
 _COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _MENTIONS = ("file", "directory", "pdf_reference")
@@ -27,7 +27,7 @@ class Prompts:
         self._has_attachments = False
         self._last_unqueued = ""
 
-    def add_user(self, record: Record) -> None:
+    def add_user(self, record: LogRecord) -> None:
         text, at = record.user_text, as_time(record.timestamp)
         if command := slash_command(text):
             self._hold(command, at, is_sent=False)
@@ -50,7 +50,7 @@ class Prompts:
         if not (text.startswith("<local-command-") and " " in self._text):
             self.flush()
 
-    def add_attachment(self, record: Record) -> None:
+    def add_attachment(self, record: LogRecord) -> None:
         self._has_attachments = True
         fields = as_dict(record.attachment)
         if fields.get("type") == "queued_command":
@@ -65,7 +65,7 @@ class Prompts:
                 as_text(fields.get("filename") or fields.get("path")) or "file"
             )
 
-    def add_queue_operation(self, record: Record) -> None:
+    def add_queue_operation(self, record: LogRecord) -> None:
         """Releases that log no attachments record a mid-turn prompt only as leaving the queue."""
         if self._has_attachments:
             return

@@ -17,7 +17,7 @@ from ..parsing.jsonl import Damage
 from ..parsing.titles import real_title
 from ..parsing.values import as_dict, as_int, as_text, as_time, joined_text
 from .prompts import Prompts
-from .records import READER, Record, text_of
+from .records import READER, LogRecord, text_of
 from .subagents import SubagentLogs
 from .tools import Tools
 from .tree import Tree
@@ -66,9 +66,9 @@ class _Replay:
         self._tools = Tools(self._dialogue)
         self._subagents = None if is_subagent else SubagentLogs(path)
         self._is_inherited = False
-        self._first: Record | None = None
+        self._first: LogRecord | None = None
         """The first record that names a folder."""
-        self._facts: list[Record] = []
+        self._facts: list[LogRecord] = []
         self._checkpoints: list[Checkpoint] = []
         self._model: str | None = None
         self._counted: dict[str, tuple[int, int]] = {}
@@ -93,7 +93,7 @@ class _Replay:
         self._prompts.flush()
         return replace(self._transcript(), problems=damage.problems())
 
-    def _add(self, record: Record) -> None:
+    def _add(self, record: LogRecord) -> None:
         if self._first is None and as_text(record.cwd):
             self._first = record
         if record.type == "assistant":
@@ -112,7 +112,7 @@ class _Replay:
         elif record.type not in _IGNORED:
             self._dialogue.skip_unknown(record.type)
 
-    def _add_user(self, record: Record) -> None:
+    def _add_user(self, record: LogRecord) -> None:
         if record.is_compact_summary:
             self._prompts.flush()
             self._checkpoints.append(Checkpoint(summary=_summary(text_of(record.blocks))))
@@ -128,7 +128,7 @@ class _Replay:
                     as_text(block.get("tool_use_id")), as_text(result.get("agentId"))
                 )
 
-    def _add_reply(self, record: Record) -> None:
+    def _add_reply(self, record: LogRecord) -> None:
         model = as_text(as_dict(record.message).get("model"))
         self._prompts.flush(is_answered=model != _NO_MODEL)
         if model != _NO_MODEL:
@@ -159,7 +159,7 @@ class _Replay:
                 for usage in () if self._is_inherited else transcript.usage:
                     self._dialogue.spend(usage)
 
-    def _spend(self, record: Record) -> None:
+    def _spend(self, record: LogRecord) -> None:
         """Each block of a reply is a line of its own, which states the reply's usage so far."""
         message = as_dict(record.message)
         usage, model = as_dict(message.get("usage")), as_text(message.get("model"))
@@ -176,7 +176,7 @@ class _Replay:
         )
 
     def _transcript(self) -> Transcript:
-        first = self._first or Record("")
+        first = self._first or LogRecord("")
         moves = [record.relocated_cwd for record in self._facts if as_text(record.relocated_cwd)]
         transcript = self._dialogue.transcript(
             folder=as_text(first.cwd) or None,

@@ -17,7 +17,7 @@ _NOT_TYPED = re.compile(
 )
 
 
-class Record(Struct, rename="camel"):
+class LogRecord(Struct, rename="camel"):
     type: str
     uuid: Any = None
     parent_uuid: Any = None
@@ -58,7 +58,7 @@ class Record(Struct, rename="camel"):
         return text_of(self.blocks)
 
 
-READER = LineReader(Record)
+READER = LineReader(LogRecord)
 
 
 def blocks_of(content: Any) -> list[dict[str, Any]]:

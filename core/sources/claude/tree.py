@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..parsing.values import as_dict, as_text, as_time
-from .records import Record, is_typed, slash_command
+from .records import LogRecord, is_typed, slash_command
 
 _NO_PARENT = -1
 
@@ -24,7 +24,7 @@ class Tree:
         self._foreign: dict[int, str] = {}
         self._has_own_records = False
 
-    def add(self, record: Record) -> bool:
+    def add(self, record: LogRecord) -> bool:
         """Add the log's next record. False if it only repeats an earlier one."""
         place, uuid = len(self._parents), as_text(record.uuid)
         if uuid in self._places:
@@ -65,7 +65,7 @@ class Tree:
         # If no record has the id of the file, the file was renamed rather than forked.
         return self._copied.union(self._foreign if self._has_own_records else ())
 
-    def _parent_of(self, record: Record, is_prompt: bool) -> int:
+    def _parent_of(self, record: LogRecord, is_prompt: bool) -> int:
         """A parent that is absent, or that comes later and so closes a cycle, is the last node."""
         parent = as_text(record.parent_uuid) or as_text(record.logical_parent_uuid)
         if is_prompt and not parent:
@@ -75,7 +75,7 @@ class Tree:
             return self._last_node
         return self._places.get(parent, self._last_node)
 
-    def _note_source(self, record: Record, place: int, is_prompt: bool) -> None:
+    def _note_source(self, record: LogRecord, place: int, is_prompt: bool) -> None:
         source = as_text(as_dict(record.forked_from).get("sessionId"))
         written_in = as_text(record.session_id)
         if source or self._is_older_than_the_log(record):
@@ -87,7 +87,7 @@ class Tree:
         if is_prompt and not self._prompts:
             self.origin = source or self._foreign.get(place)
 
-    def _is_older_than_the_log(self, record: Record) -> bool:
+    def _is_older_than_the_log(self, record: LogRecord) -> bool:
         """`--fork-session` marks nothing, but queues its prompt before it copies older replies."""
         if self._started_at is None or record.type != "assistant":
             return False

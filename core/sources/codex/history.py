@@ -17,14 +17,14 @@ from .files import path_of
 _MAX_FILES = 200
 
 
-class Record(Struct):
+class RolloutLine(Struct):
     type: str
     payload: dict[str, Any]
     timestamp: Any = None
     ordinal: Any = None
 
 
-READER = LineReader(Record)
+READER = LineReader(RolloutLine)
 
 
 class History:
@@ -34,11 +34,11 @@ class History:
         self.problems: list[Problem] = []
         self._root = root
 
-    def records(self, path: str) -> Iterator[tuple[Record, bool]]:
+    def records(self, path: str) -> Iterator[tuple[RolloutLine, bool]]:
         """Each record in order, with whether it is the session's own and not a parent's."""
         return self._records([path], end=None)
 
-    def _records(self, chain: list[str], end: int | None) -> Iterator[tuple[Record, bool]]:
+    def _records(self, chain: list[str], end: int | None) -> Iterator[tuple[RolloutLine, bool]]:
         """The records of a chain's last file. Each file is the base of the one before it."""
         damage, is_own_file, is_copy = Damage(chain[-1]), True, False
         for number, record in enumerate(READER.read(damage)):
@@ -58,7 +58,9 @@ class History:
             yield record, is_own_file and not is_copy
         self.problems += damage.problems()
 
-    def _inherited(self, chain: list[str], base: dict[str, Any]) -> Iterator[tuple[Record, bool]]:
+    def _inherited(
+        self, chain: list[str], base: dict[str, Any]
+    ) -> Iterator[tuple[RolloutLine, bool]]:
         if not base:
             return
         earlier = path_of(self._root, as_text(base.get("thread_id")))
@@ -70,7 +72,7 @@ class History:
                 return
         self.problems.append(Problem(chain[-1], "the file with its earlier turns cannot be read"))
 
-    def _is_own(self, meta: Record) -> bool:
+    def _is_own(self, meta: RolloutLine) -> bool:
         return meta.payload.get("id") == self.meta.get("id")
 
     def _is_before_the_fork(self, turn_id: str) -> bool:

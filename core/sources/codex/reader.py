@@ -21,7 +21,7 @@ from ..parsing.repositories import repository_name
 from ..parsing.titles import real_title
 from ..parsing.values import as_dict, as_int, as_list, as_text, as_time, joined_text
 from .files import path_of, thread_names
-from .history import History, Record
+from .history import History, RolloutLine
 from .prompts import prompt_of
 from .tokens import RunningTotal, Tokens, tokens_in
 from .tools import Tools
@@ -115,7 +115,7 @@ class _Replay:
             problems=tuple(self._history.problems),
         )
 
-    def _apply(self, record: Record) -> None:
+    def _apply(self, record: RolloutLine) -> None:
         payload = record.payload
         if record.type == "event_msg":
             is_item = payload.get("type") == "item_completed"
@@ -141,7 +141,7 @@ class _Replay:
         elif record.type not in _IGNORED_RECORDS:
             self._dialogue.skip_unknown(record.type)
 
-    def _apply_meta(self, record: Record) -> None:
+    def _apply_meta(self, record: RolloutLine) -> None:
         parent = as_text(record.payload.get("forked_from_id"))
         if parent and record.payload is self._history.meta:
             self._origin = parent

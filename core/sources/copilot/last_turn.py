@@ -52,7 +52,7 @@ class Request(Struct, frozen=True):
     """The sub-agent that asks, or empty for the main one."""
 
 
-class LastTurn:
+class OpenTurn:
     """What is still open after some events."""
 
     def __init__(self, events: Iterable[_Event] = ()) -> None:
@@ -133,14 +133,14 @@ class LastTurn:
             self._requests = {k: each for k, each in self._requests.items() if each.agent != agent}
 
 
-def read_last_turn(path: str) -> LastTurn:
+def read_last_turn(path: str) -> OpenTurn:
     """Reads no more of the log than it must. Raises OSError."""
     for length in _WINDOWS_BYTES:
         with open_history(path) as file:
             start = file.seek(max(0, file.seek(0, os.SEEK_END) - length))
             block = file.read(length)
         whole_lines = block[block.find(b"\n") + 1 :] if start else block
-        last_turn = LastTurn(_READER.read_stream(io.BytesIO(whole_lines), Damage(path)))
+        last_turn = OpenTurn(_READER.read_stream(io.BytesIO(whole_lines), Damage(path)))
         if last_turn.is_whole or not start:
             break
     return last_turn

@@ -14,7 +14,7 @@ from ...system.files import file_stamp
 from ..base import PresenceTracker
 from ..parsing.jsonl import parse_document, read_bytes
 from ..parsing.values import as_dict, as_text
-from .last_turn import LastTurn, read_last_turn
+from .last_turn import OpenTurn, read_last_turn
 from .owners import Claim, find_openers, locks_in
 
 _FOLDER_NAME = re.compile(r"\w[\w.-]*")
@@ -41,7 +41,7 @@ class CopilotTracker(PresenceTracker):
         """Entries with no owner. They pile up, so they are looked at only when the list changes."""
         self._openers: dict[str, Claim] = {}
         self._unsettled_until = self._next_search = 0.0
-        self._last_turns: dict[str, tuple[Stamp, LastTurn]] = {}
+        self._last_turns: dict[str, tuple[Stamp, OpenTurn]] = {}
 
     def look(self, session_ids: Collection[str]) -> dict[str, Presence]:
         self._read_entries()
@@ -120,14 +120,14 @@ class CopilotTracker(PresenceTracker):
         is_settled = now >= self._unsettled_until
         self._next_search = now + _SECONDS_BETWEEN_SEARCHES if is_settled else now
 
-    def _last_turn(self, session_id: str) -> LastTurn:
+    def _last_turn(self, session_id: str) -> OpenTurn:
         path = os.path.join(self._folder(session_id), "events.jsonl")
         stamp, known = file_stamp(path), self._last_turns.get(session_id)
         if known is None or known[0] != stamp:
             try:
                 known = self._last_turns[session_id] = (stamp, read_last_turn(path))
             except OSError:
-                return LastTurn()
+                return OpenTurn()
         return known[1]
 
     def _folder(self, session_id: str) -> str:

@@ -27,7 +27,7 @@ _DETACHED_FAILURE = re.compile(r"<detached command with [^<>]{0,200} failed>")
 _SHELL_ID = re.compile(r"(?:shellId|sessionId|\bid): ([^\s>]+?)\.?(?:[\s>]|$)")
 
 
-class _Report(Struct, gc=False):
+class _ShellResult(Struct, gc=False):
     """A shell tool's result, parted into what the command printed and what Copilot added."""
 
     printed: str
@@ -95,7 +95,7 @@ class Shells:
             self._dialogue.finish_call(command.call_id, command.printed, exit_code)
 
 
-def _report(output: str, event: Event) -> _Report:
+def _report(output: str, event: Event) -> _ShellResult:
     execution = event.data.shell_execution
     exit_code = as_int(as_dict(execution).get("exitCode")) if execution else None
     end = len(output.rstrip())
@@ -109,17 +109,17 @@ def _report(output: str, event: Event) -> _Report:
             continue
         elif not remark.startswith(("<command ", "<detached command ")):
             break
-        return _Report(output[:start] + output[end:].lstrip(), exit_code, remark)
-    return _Report(output, exit_code)
+        return _ShellResult(output[:start] + output[end:].lstrip(), exit_code, remark)
+    return _ShellResult(output, exit_code)
 
 
-def _goes_on(arguments: dict[str, Any], report: _Report) -> bool:
+def _goes_on(arguments: dict[str, Any], report: _ShellResult) -> bool:
     if report.remark and _RUNNING.match(report.remark):
         return True
     return arguments.get("mode") == "async" or arguments.get("async") is True
 
 
-def _shell_id(arguments: dict[str, Any], report: _Report) -> str:
+def _shell_id(arguments: dict[str, Any], report: _ShellResult) -> str:
     if named := _SHELL_ID.search(report.remark):
         return named[1]
     return str(arguments.get("shellId", arguments.get("sessionId", "")))

@@ -10,7 +10,7 @@ from typing import Any
 from ...model.transcript import ToolCall
 from ..parsing.tool_calls import shell_call
 from ..parsing.values import as_dict, as_int, as_list, as_text
-from .changes import Change
+from .changes import FileChange
 from .markdown import markdown_text, with_paths
 from .results import RecordedCall
 
@@ -42,7 +42,7 @@ class Invocation:
     specific: dict[str, Any]
     """The part's `toolSpecificData`."""
     record: RecordedCall | None = None
-    changes: list[Change] = field(default_factory=list)
+    changes: list[FileChange] = field(default_factory=list)
 
     @property
     def was_refused(self) -> bool:

@@ -13,7 +13,7 @@ from .uris import path_of
 CHANGE_KINDS = frozenset(("textEditGroup", "notebookEditGroup", "workspaceEdit", "externalEdit"))
 
 
-class Change(Struct, frozen=True, gc=False):
+class FileChange(Struct, frozen=True, gc=False):
     """One file that was created, edited, moved or deleted. A missing side is `NO_FILE`."""
 
     old_path: str
@@ -40,20 +40,20 @@ class Change(Struct, frozen=True, gc=False):
         return FileDiff(self.old_path, self.new_path, hunks).text
 
 
-def changes_of(part: dict[str, Any]) -> list[Change]:
+def changes_of(part: dict[str, Any]) -> list[FileChange]:
     kind = part["kind"]
     if kind == "workspaceEdit":
         edits = map(as_dict, as_list(part.get("edits")))
         sides = [(path_of(e.get("oldResource")), path_of(e.get("newResource"))) for e in edits]
-        return [Change(old or NO_FILE, new or NO_FILE) for old, new in sides if old or new]
+        return [FileChange(old or NO_FILE, new or NO_FILE) for old, new in sides if old or new]
     path = path_of(part.get("uri"))
     if not path:
         return []
     if kind == "externalEdit":
         action = part.get("editKind")
         old_path = NO_FILE if action == "create" else path_of(part.get("originalUri")) or path
-        return [Change(old_path, NO_FILE if action == "delete" else path)]
+        return [FileChange(old_path, NO_FILE if action == "delete" else path)]
     batches = as_list(part.get("edits"))
     if batches and not any(batches):  # It was announced, and then nothing came of it.
         return []
-    return [Change(path, path, batches if kind == "textEditGroup" else [])]
+    return [FileChange(path, path, batches if kind == "textEditGroup" else [])]

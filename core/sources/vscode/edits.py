@@ -11,7 +11,7 @@ from ...model.transcript import ToolCall
 from ...text.diffs import NO_FILE, split_diff
 from ..parsing.edits import diff_of_arguments
 from .calls import Invocation
-from .changes import CHANGE_KINDS, Change, changes_of
+from .changes import CHANGE_KINDS, FileChange, changes_of
 
 _TOOLS_FOR_ONE_FILE = ("copilot_replaceString", "copilot_insertEdit", "copilot_createFile")
 _MAX_CALLS_SIDE_BY_SIDE = 100
@@ -71,7 +71,7 @@ def edit_diff(edit: Invocation) -> str:
     return "".join(change.diff() for change in edit.changes)
 
 
-def _maker(change: Change, candidates: list[Invocation]) -> Invocation | None:
+def _maker(change: FileChange, candidates: list[Invocation]) -> Invocation | None:
     path = change.paths[0]
     waiting = [each for each in candidates if not each.changes]
     # The latest round comes first, since a call that failed with no known error waits for ever.
@@ -105,7 +105,7 @@ def _comparable(path: str) -> str:
     return "/" + path.replace("\\", "/").removeprefix("./").lstrip("/").lower()
 
 
-def _verbs(changes: list[Change]) -> tuple[str, str]:
+def _verbs(changes: list[FileChange]) -> tuple[str, str]:
     if len(changes) != 1 or changes[0].old_path == changes[0].new_path:
         return "Editing", "Edited"
     if changes[0].old_path == NO_FILE:

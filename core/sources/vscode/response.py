@@ -16,7 +16,7 @@ from .markdown import markdown_text, paragraphs, reference_text
 from .questions import QUESTION_READERS
 from .results import RecordedCall
 from .uris import parse_uri
-from .work import Work
+from .work import ChatWork
 
 _BARE_FENCE = re.compile(r"\s*`{3,}\w*\s*")
 _PULL_REQUEST_NUMBER = re.compile(r"(?:^#|/pull/|\"pullRequestNumber\":)(\d{1,9})")
@@ -43,7 +43,7 @@ class Responses:
     """Reads one chat's responses into its dialogue."""
 
     def __init__(self, dialogue: Dialogue, damage: Damage) -> None:
-        self.work = Work(dialogue)
+        self.work = ChatWork(dialogue)
         self.pull_requests: list[str] = []
         self._dialogue = dialogue
         self._damage = damage

@@ -21,7 +21,7 @@ _TERMINAL_ENDED = re.compile(
 )
 
 
-class Work:
+class ChatWork:
     """What the agent did in one chat, across its turns."""
 
     def __init__(self, dialogue: Dialogue) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .rule import GAP, STRING, WORD_START, Rule
+from .rule import GAP, STRING, WORD_START, SecretRule
 from .values import is_literal, is_token, is_unlike_a_word
 
 _ARGUMENT = rf"(?:{STRING}|((?!-[a-z-]+(?!\S))[^\s\"'`|<>]\S{{0,400}}?)[\"'`]?(?=\s|\\n\s|$))"
@@ -12,12 +12,12 @@ _WORDS = rf"(?:{GAP}(?>{_WORD}(?=\s))){{0,16}}?{GAP}"
 _KEY = "0a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d"
 
 
-def _option(commands: str, option: str, *examples: str) -> Rule:
+def _option(commands: str, option: str, *examples: str) -> SecretRule:
     """The rule for an option that takes a password only in these commands."""
     triggers = commands.split(", ")
     command = f"(?i:{'|'.join(triggers)})"
     pattern = rf"{WORD_START}{command}[\w.-]{{0,12}}+{_WORDS}(?:{option}){_ARGUMENT}"
-    return Rule("password", triggers, pattern, examples, is_literal)
+    return SecretRule("password", triggers, pattern, examples, is_literal)
 
 
 RULES = (
@@ -48,7 +48,7 @@ RULES = (
     _option("net use", rf"/user:\S++{GAP}(?!/)", r"net use Z: \\host\share /user:dev «hunter2»"),
     _option("rabbitmqctl", r"(?:add_user|change_password) \S++ ", "rabbitmqctl add_user a «bcde»"),
     _option("vault login", "(?![a-z-]+=)", f"vault login «{_KEY}»"),
-    Rule(
+    SecretRule(
         "password",
         ["curl"],
         rf"curl(?:\.exe)?{_WORDS}(?:-[a-zA-Z]{{0,4}}u|--user|--proxy-user)(?:=|{GAP})?"
@@ -56,7 +56,7 @@ RULES = (
         ["curl -s -u dev:«hunter2» https://example.com", f'curl -u ":«{_KEY}»"'],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "password",
         ["echo ", "printf "],
         rf"(?:echo(?: -n)?|printf(?: ['\"]?%s['\"]?)?) (?:{STRING}|([^\s|]\S{{0,400}}?)) ?\| ?"
@@ -65,7 +65,7 @@ RULES = (
         ["echo «hunter2» | docker login -u me --password-stdin"],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "secret",
         ["secret set", "secrets create", "-secret-value", "put-parameter"],
         rf"[\w-]++(?: set| create)?{_WORDS}"
@@ -73,7 +73,7 @@ RULES = (
         ["az keyvault secret set --name Db --value «hunter2»", 'gh secret set A -b "«hunter2»"'],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "secret",
         ["create secret generic"],
         rf"create secret generic((?:{GAP}(?>{_WORD}(?=\s|$))){{1,30}}+)",
@@ -81,7 +81,7 @@ RULES = (
         is_token,
         each=rf"--from-literal[= ][\w.-]++={_ARGUMENT}",
     ),
-    Rule(
+    SecretRule(
         "password",
         ["ConvertTo-SecureString"],
         rf"(?i)ConvertTo-SecureString(?:{GAP}-(?:String|AsPlainText|Force))*+{GAP}"
@@ -89,7 +89,7 @@ RULES = (
         ['ConvertTo-SecureString -String "«hunter2»" -AsPlainText -Force'],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "password",
         ["ConvertTo-SecureString"],
         r"(?i)ConvertTo-SecureString",
@@ -97,14 +97,14 @@ RULES = (
         is_literal,
         before=rf"{STRING} ?\| ?",
     ),
-    Rule(
+    SecretRule(
         "secret",
         ["::add-mask::"],
         r"::add-mask::([^\s\"']++)",
         [f'echo "::add-mask::«{_KEY}»"'],
         is_token,
     ),
-    Rule(
+    SecretRule(
         "password",  # How the values of a Kubernetes Secret are made.
         ["echo -n "],
         rf"echo -n (?:{STRING}|([^\s|]\S{{0,400}}?)) ?\| ?base64(?! -[dD-])",

@@ -9,7 +9,7 @@ from .rule import compiled
 from .values import words_of
 
 
-class Hint(Enum):
+class NameHint(Enum):
     """What a name says about its value."""
 
     PASSWORD = auto()
@@ -66,7 +66,7 @@ _HARMLESS_KEYS = frozenset(
 
 
 @lru_cache(maxsize=4096)
-def hint_of(name: str) -> Hint | None:
+def hint_of(name: str) -> NameHint | None:
     """What a name suggests about its value, judged by the last of its words that tells."""
     if name.endswith("PublicKeyToken"):  # Part of the name of a .NET assembly.
         return None
@@ -80,22 +80,22 @@ def hint_of(name: str) -> Hint | None:
         if _OTHER_THINGS.intersection(following):
             return None
         if previous in _NOT_CREDENTIALS or not _QUALIFIERS.issuperset(following):
-            return Hint.WEAK
+            return NameHint.WEAK
         return hint
     return None
 
 
-def _hint_of_word(word: str, previous: str, is_upper: bool) -> Hint | None:
+def _hint_of_word(word: str, previous: str, is_upper: bool) -> NameHint | None:
     if compiled(_PASSWORD).fullmatch(word):
-        return Hint.PASSWORD
+        return NameHint.PASSWORD
     if word == "secret" and (is_upper or previous in _SECRET_OWNERS):
-        return Hint.SECRET
+        return NameHint.SECRET
     if word == "key" and previous == "secret":
-        return Hint.SECRET
+        return NameHint.SECRET
     if word == "key" and previous in _HARMLESS_KEYS:
         return None
     if compiled(_TOKEN).fullmatch(previous + word if word == "key" else word):
-        return Hint.TOKEN
+        return NameHint.TOKEN
     if word == "auth" and previous in ("", "basic", "redis", "neo", "j"):
-        return Hint.TOKEN
-    return Hint.WEAK if compiled(_WEAK).fullmatch(word) else None
+        return NameHint.TOKEN
+    return NameHint.WEAK if compiled(_WEAK).fullmatch(word) else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .hints import Hint
+from .hints import NameHint
 from .reading import Syntax, Value
 from .rule import compiled
 from .values import (
@@ -27,14 +27,14 @@ _NAME_OF_A_SECRET = (
 )
 
 
-def is_secret(name: str, hint: Hint, value: Value) -> bool:
+def is_secret(name: str, hint: NameHint, value: Value) -> bool:
     """Whether a value is a secret, given what its name suggests and where it stands."""
     text = value.text
-    if hint is Hint.WEAK:
+    if hint is NameHint.WEAK:
         return is_generated(text)
     if not is_literal(text) or _repeats_name(name, text) or _is_tool_output(name, value):
         return False
-    is_chosen = hint is not Hint.TOKEN or _is_chosen_token(name, text)
+    is_chosen = hint is not NameHint.TOKEN or _is_chosen_token(name, text)
     match value.syntax:
         case Syntax.SETTING:
             if _is_evident_code(text):
@@ -53,11 +53,11 @@ def is_secret(name: str, hint: Hint, value: Value) -> bool:
             is_name = compiled(_NAME_OF_A_SECRET).fullmatch(text) and is_wordy(text)
             return not is_name and not is_expression(text)
         case Syntax.PROSE:
-            return is_generated(text) or (hint is Hint.PASSWORD and _stands_out(text))
+            return is_generated(text) or (hint is NameHint.PASSWORD and _stands_out(text))
         case _:
             if is_expression(text) or _is_variable(text, hint):
                 return False
-            return is_unlike_a_word(text) if hint is Hint.PASSWORD else is_token(text)
+            return is_unlike_a_word(text) if hint is NameHint.PASSWORD else is_token(text)
 
 
 def _is_tool_output(name: str, value: Value) -> bool:
@@ -114,14 +114,16 @@ def _is_label(value: str) -> bool:
     return not has_digit(value) and is_expression(value) and is_wordy(value)
 
 
-def _is_variable(value: str, hint: Hint) -> bool:
+def _is_variable(value: str, hint: NameHint) -> bool:
     """Whether a word in code names something, like `sha256_digest` or `ERC20Token`."""
-    if hint is Hint.TOKEN and compiled(r"[a-z]{1,8}\d-?[a-z]{4,}").fullmatch(value):  # s3client
+    if hint is NameHint.TOKEN and compiled(r"[a-z]{1,8}\d-?[a-z]{4,}").fullmatch(value):  # s3client
         return is_wordy(value)
     if compiled(r"[a-z][a-z\d]{0,9}(?:_[a-z]+\d{0,3})+|[A-Z]+(?:_[A-Z\d]+)+").fullmatch(value):
         return True
-    if hint is Hint.TOKEN and compiled(r"[\w.]+(?:P[a-z]+Key|Token|Auth|Client)").fullmatch(value):
+    if hint is NameHint.TOKEN and compiled(r"[\w.]+(?:P[a-z]+Key|Token|Auth|Client)").fullmatch(
+        value
+    ):
         return True
     is_camel_case = compiled(r"[A-Za-z]+\d{0,3}(?:[A-Z][a-z]+\d{0,3}){1,9}").fullmatch(value[:60])
-    could_be_chosen = hint is Hint.PASSWORD and value[0].isupper()
+    could_be_chosen = hint is NameHint.PASSWORD and value[0].isupper()
     return bool(is_camel_case) and not could_be_chosen and is_wordy(value)

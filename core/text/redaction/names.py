@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from .hints import Hint, hint_of
+from .hints import NameHint, hint_of
 from .judging import is_secret
 from .reach import REACH, Secret
 from .reading import Syntax, Value, read_value
@@ -178,7 +178,7 @@ def find(text: str, start: int) -> Sequence[Secret]:
     hint = hint_of(name)
     if hint is None:
         return ()
-    if hint is Hint.WEAK and not compiled(_JUMBLE).search(text, name_end, name_end + 80):
+    if hint is NameHint.WEAK and not compiled(_JUMBLE).search(text, name_end, name_end + 80):
         return ()
     for form, after in _compiled_forms():
         match = after.match(text, name_end, name_start + REACH)
@@ -188,10 +188,10 @@ def find(text: str, start: int) -> Sequence[Secret]:
     return ()
 
 
-def _kind(hint: Hint, value: Value) -> str:
+def _kind(hint: NameHint, value: Value) -> str:
     # In "password: mypassword", the usual kind would spell out most of what it hides.
     gives_it_away = value.syntax is Syntax.LINE and "password" in value.text
-    is_password = hint is Hint.PASSWORD and value.syntax is not Syntax.OPTION
+    is_password = hint is NameHint.PASSWORD and value.syntax is not Syntax.OPTION
     return "password" if is_password and not gives_it_away else "secret"
 
 

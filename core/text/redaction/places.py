@@ -9,7 +9,7 @@ from .rule import (
     QUOTE,
     REST_OF_LINE,
     STRING,
-    Rule,
+    SecretRule,
     compiled,
 )
 from .values import is_generated, is_literal, is_token, is_unlike_a_word, is_wordy
@@ -28,7 +28,7 @@ def _is_credentials(value: str) -> bool:
 
 RULES = (
     # URLs
-    Rule(
+    SecretRule(
         "password",
         ["://"],
         r"://[^\s/:\"'`\[]{0,200}+:"
@@ -39,13 +39,13 @@ RULES = (
         ["postgres://app:«a/b#c@d1»@db:5432/app", "redis://:«hunter2»@cache"],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "password",
         ["://"],
         r"://([0-9A-Za-z]{32,200}+)(?::[\w-]{0,200}+)?@",
         [f"https://«{_KEY}»@dev.azure.com/a"],
     ),
-    Rule(
+    SecretRule(
         "password",  # The connection strings of Go's MySQL driver and of Oracle.
         ["@tcp(", "@//"],
         r"(?=@(?:tcp\(|//\w))",
@@ -53,14 +53,14 @@ RULES = (
         is_literal,
         before=r"\b(?:jdbc:oracle:thin:\w+/|\w++[:/](?!/))([^\s\"'`]{4,100}+)",
     ),
-    Rule(
+    SecretRule(
         "secret",
         ["sig=", "signature=", "sig%3D"],
         r"(?i)(?:(?<![a-z])|(?<=\\n))sig(?:nature)?(?:=|%3D)([\w%+/=-]{16,400}+)",
         [f"https://a.blob.core.windows.net/c?sp=r&sig=«%2F{_KEY}%3D»&se=1"],
         is_unlike_a_word,
     ),
-    Rule(
+    SecretRule(
         "secret",
         ["?code=", "&code="],
         r".code=([\w%+/=.-]{20,}+)",
@@ -68,14 +68,14 @@ RULES = (
         is_token,
     ),
     # Headers
-    Rule(
+    SecretRule(
         "bearer-token",
         ["bearer ", "bearer%20", 'bearer"', 'bearer\\"'],
         r"(?i)bearer(?: +|%20|\\?\", \\?\")([\w.~+/=|%:-]{7,}[\w~+/=-])",
         [f"Authorization: Bearer «{_KEY}»"],
         is_token,
     ),
-    Rule(
+    SecretRule(
         "authorization",
         ["authorization"],
         r"(?i)(?!(?<=[a-z])authorization\W,)"
@@ -84,7 +84,7 @@ RULES = (
         ["Authorization: Basic «ZGV2Omh1bnRlcjI=»", f'{{"Authorization": "«{_KEY}»"}}'],
         _is_credentials,
     ),
-    Rule(
+    SecretRule(
         "secret",
         ["cookie:", 'cookie":', "cookie':", "--cookie ", ' -b "', " -b '", " -b \\"],
         r"(?i)(?:--cookie | -b |cookie[\"']?: ?)\\?[\"']?([\w.-]{1,80}+=[^\n\"']++)",
@@ -93,7 +93,7 @@ RULES = (
         each=r"=([^\s;]++)",
     ),
     # Statements and files
-    Rule(
+    SecretRule(
         "password",
         ["identified ", "password '", "password n'", "password('", 'password "', "password for"],
         r"(?:(?:IDENTIFIED|(?<=[\"'`] )identified)(?i:(?: with \w+)? by(?: password)? )"
@@ -102,7 +102,7 @@ RULES = (
         ["CREATE USER a IDENTIFIED BY '«hunter2»';", "alter role a with password '«hunter2»';"],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "password",
         ["identified by "],
         rf"(?i)identified by (?:{STRING}|(?!password|random)([^\s;'\"]++))",
@@ -110,7 +110,7 @@ RULES = (
         is_literal,
         before=r"(?i:(?:create|alter) user (?:if not exists )?|grant .* to )\S+\s+",
     ),
-    Rule(
+    SecretRule(
         "password",  # .netrc
         ["machine ", "default login"],
         rf"(?:machine [\w.:-]++|default)(?:{NEXT_LINE}| +)(?:login \S+?(?:{NEXT_LINE}| +))?"
@@ -118,14 +118,14 @@ RULES = (
         ["machine example.com\n  login me\n  password «hunter»"],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "password",  # .pgpass
         [":5432:"],
         r":5432:(?!\d)[\w*-]++:[\w*@.-]++:(\S++)",
         ["db:5432:app:dev:«hunter2»"],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "secret",  # Every value in a Kubernetes Secret, whatever its name.
         ["kind: Secret"],
         rf"kind: Secret\b(?:{NEWLINE}(?!{GUTTER}(?:--| *kind:)){REST_OF_LINE}){{0,30}}?"
@@ -134,7 +134,7 @@ RULES = (
         is_literal,
         each=_YAML_VALUE,
     ),
-    Rule(
+    SecretRule(
         "secret",  # The same as kubectl prints it, with the kind last.
         ["data:\n", "data:\r", "data:\\n"],
         rf"data:((?:{NEWLINE}{GUTTER} +(?!kind:)[\w.-]++: [\w+/=]++){{1,60}}+)"
@@ -143,7 +143,7 @@ RULES = (
         is_literal,
         each=_YAML_VALUE,
     ),
-    Rule(
+    SecretRule(
         "secret",  # A plain `Key` in the section that configures signing, as in appsettings.json.
         ['"jwt', "jwt:", '"authentication', '"encryption', "encryption:"],
         rf"{QUOTE}?\w{{3,24}}+{QUOTE}?:(?: ?\{{)?(?:{NEXT_LINE}[^\r\n{{}}]{{1,120}}?){{0,6}}?"
@@ -151,7 +151,7 @@ RULES = (
         ['"Jwt": {\n  "Issuer": "app",\n  "Key": "«This is my signing phrase»"\n}'],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "secret",  # What az prints for a key or a password.
         ['"keyName', '"permissions'],
         rf"\"(?:keyName|permissions)\\?\": ?{QUOTE}\w++{QUOTE},(?:\s|{NEWLINE}|[+-]){{0,60}}+"
@@ -159,14 +159,14 @@ RULES = (
         [f'"permissions": "FULL",\n "value": "«{_KEY}»"'],
         is_generated,
     ),
-    Rule(
+    SecretRule(
         "secret",  # What az prints for a secret in a Key Vault.
         [".vault.azure.net/secrets/"],
         rf"[\s\S]{{1,800}}?\"value\\?\": ?{STRING}",
         ['{"id": "https://a.vault.azure.net/secrets/db/1", "value": "«hunter2»"}'],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "secret",  # The rows of a table with a column of passwords or keys, as az prints it.
         ["  PASSWORD", "  Permissions  "],
         rf"[\w ]{{1,200}}+{NEXT_LINE}-{{3,}}+ [ -]++((?:{NEWLINE}{REST_OF_LINE}){{1,20}}+)",
@@ -174,7 +174,7 @@ RULES = (
         is_generated,
         each=r"[\w+/=~.-]{20,}+",
     ),
-    Rule(
+    SecretRule(
         "password",  # A user's name and password in one.
         ["creds: ", "credentials: ", "login: "],
         r"\w++: [\w.@-]{2,60}+(?: / |:|/)([^\s/\"'`\\]{6,100}+)(?![^\s\\])",
@@ -182,7 +182,7 @@ RULES = (
         lambda value: is_token(value) and not is_wordy(value),
     ),
     # Calls
-    Rule(
+    SecretRule(
         "secret",
         ["KeyCredential(", "ApiKey(", "SasCredential(", "GetBytes(", "Fernet("],
         rf"(?:(?i:(?<!Shared)KeyCredential|ApiKey|SasCredential|Fernet)\(\s{{0,40}}+b?"
@@ -191,28 +191,28 @@ RULES = (
         [f'new AzureKeyCredential("«{_KEY}»")'],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "password",  # A user's name, then the password.
         ["Credential(", "Credentials(", "Auth(", "auth=(", ".login(", "Authentication("],
         rf"(?i:credentials?|auth=?|\.login|authentication)\((?:{_FIRST_ARGUMENT}){{1,2}}{STRING}",
         ['new ClientSecretCredential(tenant, app, "«hunter2»")', "smtp.login(user, '«hunter2»')"],
         is_unlike_a_word,
     ),
-    Rule(
+    SecretRule(
         "password",  # The same where the second argument can be nothing else.
         ["NetworkCredential(", "BasicAuth(", "auth=(", "X509Certificate2("],
         rf"\w++=?\({_FIRST_ARGUMENT}{STRING}",
         ['new NetworkCredential("dev", "«hunter»")', "get(url, auth=('dev', '«hunter»'))"],
         is_literal,
     ),
-    Rule(
+    SecretRule(
         "secret",
         ["Client("],
         rf"Client\((?:{_FIRST_ARGUMENT})?{STRING}",
         [f'new CosmosClient(endpoint, "«{_KEY}»")'],
         is_generated,
     ),
-    Rule(
+    SecretRule(
         "password",
         ["getConnection(", "mysqli_connect(", "new mysqli(", "new PDO(", "jwt.sign("],
         rf"(?:jwt\.sign\((?:\{{[^}}\n]{{0,200}}+\}}|\w++), ?"

@@ -91,6 +91,6 @@ def _hide(text: str, secrets: list[Secret], start: int, end: int) -> str:
 @cache
 def _secret_finder() -> Callable[[str], list[Secret]]:
     # Imported on first use, since a command that reads only the cache needs no rules.
-    from .scanner import Scanner
+    from .scanner import SecretScanner
 
-    return Scanner().find_secrets
+    return SecretScanner().find_secrets

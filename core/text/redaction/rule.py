@@ -37,7 +37,7 @@ def match_before(pattern: str, text: str, end: int) -> re.Match[str] | None:
 
 
 @dataclass(frozen=True)
-class Rule:
+class SecretRule:
     """One shape of secret."""
 
     kind: str

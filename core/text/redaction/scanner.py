@@ -27,7 +27,7 @@ _RANKS = {
 }
 
 
-class Scanner:
+class SecretScanner:
     """Holds the automaton of all triggers."""
 
     def __init__(self) -> None:

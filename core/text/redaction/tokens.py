@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 
-from .rule import GUTTER, NEWLINE, WORD_START, Rule
+from .rule import GUTTER, NEWLINE, WORD_START, SecretRule
 
 _ALNUM, _URL_SAFE, _HEX, _BASE64 = "[A-Za-z0-9]", r"[\w-]", "[a-f0-9]", "[A-Za-z0-9+/=]"
 _SAMPLE = "0a1b2c3d4e5f6a7b8c9d" * 5
@@ -59,10 +59,12 @@ _PREFIXED = (
 )
 
 
-def _prefixed(kind: str, prefixes: str, rest: str, sample: str) -> Rule:
+def _prefixed(kind: str, prefixes: str, rest: str, sample: str) -> SecretRule:
     triggers = prefixes.split()
     pattern = f"{WORD_START}(?:{'|'.join(map(re.escape, triggers))}){rest}"
-    return Rule(kind, triggers, pattern, [f"use «{prefix}{sample}» here" for prefix in triggers])
+    return SecretRule(
+        kind, triggers, pattern, [f"use «{prefix}{sample}» here" for prefix in triggers]
+    )
 
 
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
@@ -85,35 +87,35 @@ RULES = (
         r"(?<![_-]eyJ)[\w-]{8,}+\.(?:[\w-]{1000,}+\Z|[\w-]{2,}+(?:\.[\w-]*+)(?:\.[\w-]{16,}+)*+)",
         f"{_SAMPLE}.{_SAMPLE}.{_SAMPLE}",
     ),
-    Rule(
+    SecretRule(
         "azure-key",  # A client secret of Microsoft Entra.
         ["7Q~", "8Q~"],
         r"[78]Q~[\w~.-]{30,40}+",
         [f"it is «abc8Q~{_SAMPLE[:34]}» now"],
         before=r"([\w~.-]{3})",
     ),
-    Rule(
+    SecretRule(
         "azure-key",  # The marks inside keys of Storage, Cosmos DB, Service Bus, DevOps and others.
         "+ASt ACDb +ASb +AEh +ARm +ACR +ABa AzCa AzFu AzSe AIoT JQQJ99".split(),
         r"(?:\+A(?:St|Sb|Eh|Rm|CR|Ba)|ACDb|Az(?:Ca|Fu|Se)|AIoT|JQQJ99)[\w+/-]{5,40}+={0,2}",
         [f"key1 «{_SAMPLE[:76]}+AStAbCdEf==»", f"«{_SAMPLE[:52]}JQQJ99{_SAMPLE[:26]}»"],
         before=r"(?<![\w+/-])([\w+/-]{33,80}+)",
     ),
-    Rule(
+    SecretRule(
         "terraform-token",
         [".atlasv1."],
         r"\.atlasv1\.[\w=-]{40,}+",
         [f"«{_SAMPLE[:14]}.atlasv1.{_SAMPLE}»"],
         before=r"(\w{14})",
     ),
-    Rule(
+    SecretRule(
         "telegram-token",
         [":AA"],
         r":AA[\w-]{32,33}+(?![\w-])",
         [f"https://api.telegram.org/bot«123456789:AA{_SAMPLE[:33]}»/getMe"],
         before=r"(\d{8,10})",
     ),
-    Rule(
+    SecretRule(
         "private-key",  # Up to its last line or, if that was cut off, for as long as it goes on.
         ["-----BEGIN "],
         rf"-----BEGIN {_KEY_LABEL}(?=[\s\S]{{0,200}}?[A-Za-z0-9+/]{{16}})"
@@ -124,27 +126,27 @@ RULES = (
         [f"«{_BEGIN}\n{_SAMPLE}\nab==\n{_END}»", f"+«{_BEGIN}\n+{_SAMPLE}\n+{_SAMPLE}»\n(cut)"],
         reach=sys.maxsize // 2,
     ),
-    Rule(
+    SecretRule(
         "private-key",  # Without its first line: DER of RSA, EC and Ed25519 keys, and OpenSSH's.
         ["MII", "MHcCAQEEI", "MIGHAgEAM", "MC4CAQAwBQYDK2V", "b3BlbnNzaC1rZXktdjE"],
         rf"{WORD_START}(?:MII{_BASE64}{{3}}IBA[ADz]|MHcCAQEEI|MIGHAgEAM|MC4CAQAwBQYDK2V|b3BlbnNz)"
         rf"{_BASE64}{{30,}}+(?:{NEWLINE}{GUTTER} {{0,40}}+{_BASE64}{{16,}}+)*+",
         [f"«MIIEvQIBADAN{_SAMPLE}\n{_SAMPLE}»\nThanks"],
     ),
-    Rule(
+    SecretRule(
         "private-key",  # A key file in base64. What must follow is "PRIVATE KEY" at any offset.
         ["LS0tLS1CRUdJTi"],
         r"LS0tLS1CRUdJTi\w{0,24}?(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW)"
         rf"{_BASE64}++(?:{NEWLINE}{GUTTER} {{0,40}}+{_BASE64}{{16,}}+)*+",
         [f"«LS0tLS1CRUdJTiBQUklWQVRFIEtFWS0tLS0t{_SAMPLE}»"],
     ),
-    Rule(
+    SecretRule(
         "private-key",  # PuTTY's format.
         ["Private-Lines: "],
         rf"Private-Lines: \d+\s+({_BASE64}{{16,}}+(?:\s+{_BASE64}++(?![-\w]))*+)",
         [f"Private-Lines: 2\n«{_SAMPLE}\n{_SAMPLE}»\nPrivate-MAC"],
     ),
-    Rule(
+    SecretRule(
         "secret",  # Docker's {"auths":…} and Google's {"type": "service_account",…} in base64.
         ["eyJhdXRocyI6", "ewoJImF1dGhzIjo", "ewogICJhdXRocyI6", "ewogICJ0eXBlIjogInNlcnZpY2Vf"],
         rf"{_BASE64}{{40,}}+",

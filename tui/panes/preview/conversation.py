@@ -15,7 +15,7 @@ from ....core.model.transcript import Notice, Part, Question, Thinking, ToolCall
 from ....core.text.cleaning import counted, last_segment, sanitise
 from ....core.text.times import local_time
 from ....core.views import wording
-from ....core.views.conversation import Conversation, Field, Position, Turn, script_of
+from ....core.views.conversation import Conversation, Field, NumberedTurn, Position, script_of
 from ....core.views.matches import Matcher, matching_lines
 from ...themes import Palette
 from ...widgets.cells import clip
@@ -135,7 +135,7 @@ class ConversationDocument(Document):
     def _draw_facts(self, width: int, palette: Palette) -> list[Line]:
         return rich_lines(facts_of(self._session, self._reasons, width, palette), width)
 
-    def _prompt_blocks(self, turn: Turn) -> Iterator[Block]:
+    def _prompt_blocks(self, turn: NumberedTurn) -> Iterator[Block]:
         assert turn.prompt
         at = Position(turn.number, field=Field.TEXT)
         item = Item(at, "prompt", turn.prompt.content)
@@ -223,7 +223,9 @@ def _said_blocks(at: Position, part: Part) -> Iterator[Block]:
     return markdown_blocks(part.text, template(at, item=Item(at, "answer", part.text)))
 
 
-def _draw_turn_heading(turn: Turn, day: str | None, width: int, palette: Palette) -> list[Line]:
+def _draw_turn_heading(
+    turn: NumberedTurn, day: str | None, width: int, palette: Palette
+) -> list[Line]:
     when = f"  {local_time(turn.at)[-5:]}" if turn.at else ""
     segments = [
         Segment("You", palette.primary + _BOLD),

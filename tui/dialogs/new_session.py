@@ -14,7 +14,7 @@ from ..widgets.text_box import TextBox
 from .dialog import Dialog
 
 
-class SessionDetails(Dialog[tuple[str, str]]):
+class NewSessionDialog(Dialog[tuple[str, str]]):
     # With priority, so that letters typed straight after Enter find the next box.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "next", priority=True)]
     hint = "⏎ next, then start · esc cancel"
