@@ -85,8 +85,9 @@ def _take(database: sqlite3.Connection, item: _Item, root: str) -> bool:
     if not item.session_id:
         return True
     cursor = database.execute(
-        "INSERT OR IGNORE INTO assignments SELECT id, ?, 'copilot', ?, NULL, ?, 0"
-        " FROM workspaces WHERE id = ?",
+        "INSERT OR IGNORE INTO assignments"
+        " (workspace_id, session_id, source, root, assigned_at, seen)"
+        " SELECT id, ?, 'copilot', ?, ?, 0 FROM workspaces WHERE id = ?",
         (item.session_id, root, item.at, workspace_id),
     )
     return bool(cursor.rowcount)

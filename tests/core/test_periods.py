@@ -30,7 +30,8 @@ from copilot_hangar.core.views.periods import period_headings
 )
 def test_each_period_is_named_above_its_first_session(today, expected):
     sessions = [
-        SimpleNamespace(updated_at=datetime.fromisoformat(at).timestamp()) for at in expected
+        SimpleNamespace(pinned=False, updated_at=datetime.fromisoformat(at).timestamp())
+        for at in expected
     ]
     headings = period_headings(sessions, "recent", date.fromisoformat(today))
     assert {at: headings.get(number) for number, at in enumerate(expected)} == expected
