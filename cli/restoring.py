@@ -8,7 +8,7 @@ import click
 
 from ..core.errors import HangarError
 from ..core.model.session import Session
-from ..core.restore.restorer import TARGETS, NeedsFolderError, Plan, Restored
+from ..core.restore.restorer import TARGETS, NeedsFolderError, Restored, RestorePlan
 from ..core.text.cleaning import sanitise
 from ..core.views.json import VERSION
 from .completion import ids_argument
@@ -95,7 +95,7 @@ def _print(restored: Restored, as_json: bool) -> None:
         print_json({"version": VERSION, **facts})
 
 
-def _dry_run_json(plan: Plan) -> dict[str, object]:
+def _dry_run_json(plan: RestorePlan) -> dict[str, object]:
     return {
         "version": VERSION,
         "id": None if plan.route == "import" else plan.restored.id,

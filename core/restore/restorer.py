@@ -31,7 +31,7 @@ from .plan import NeedsFolderError, Original, Restored, RestorePlan
 from .to_copilot import plan_for_copilot, run_import
 from .to_vscode import plan_for_import_file, plan_for_vscode
 
-__all__ = ["TARGETS", "NeedsFolderError", "Plan", "Restored", "Restorer"]
+__all__ = ["TARGETS", "NeedsFolderError", "RestorePlan", "Restored", "Restorer"]
 
 TARGETS = {name: SOURCES[name].label for name in ("copilot", "vscode")}
 

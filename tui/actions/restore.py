@@ -17,7 +17,7 @@ from .copy import Clipboard
 from .tasks import TaskQueue
 
 if TYPE_CHECKING:
-    from ...core.restore.restorer import Plan, Restored, Restorer
+    from ...core.restore.restorer import Restored, RestorePlan, Restorer
 
 _FAILURES_SHOWN = 3
 
@@ -60,7 +60,7 @@ class RestoreActions:
     async def _plan(
         self,
         sessions: Sequence[Session],
-        planned: list[Plan],
+        planned: list[RestorePlan],
         to: str | None,
         folder: str | None = None,
     ) -> None:
@@ -83,7 +83,7 @@ class RestoreActions:
             await self._restore(planned)
         self._report([(session, error) for session, error in failures if session not in asked])
 
-    async def _confirm(self, plans: Sequence[Plan]) -> None:
+    async def _confirm(self, plans: Sequence[RestorePlan]) -> None:
         from ..dialogs.confirm import Confirm
 
         question = f"Restore {counted(len(plans), 'session')}? Only new files are written."
@@ -91,7 +91,7 @@ class RestoreActions:
         dialog = Confirm("Restore", question, "Restore", items).add_class("-wraps")
         await self._tasks.ask(dialog, lambda _: self._restore(plans))
 
-    async def _restore(self, plans: Sequence[Plan]) -> None:
+    async def _restore(self, plans: Sequence[RestorePlan]) -> None:
         self._notices.tell("Restoring…")
         done: list[Restored] = []
         failures = []
