@@ -154,4 +154,4 @@ def _tool_call_json(call: ToolCall, full: bool) -> Json:
 
 
 def _known(**fields: object) -> Json:
-    return {name: value for name, value in fields.items() if value not in (None, "", [])}
+    return {name: value for name, value in fields.items() if value not in (None, "", [], {})}
