@@ -10,7 +10,7 @@ from pathlib import Path
 from ..system.files import file_stamp, make_private_folder
 from ..text.times import DAY, WEEK
 
-FORMAT = 10
+FORMAT = 11
 """Raise this whenever the schema, `Session`, a reader or redaction changes what is stored."""
 
 _LAST_USED = "last-used"

@@ -71,11 +71,13 @@ def misspelt(text: str, edits: int) -> Clause:
 
 def in_sessions(keys: Collection[int], grades: Iterable[int] = range(GRADES - 1)) -> Clause:
     slots = [key * GRADES + grade for grade in grades for key in keys]
+    if len(keys) == 1:  # A set of terms first marks its matches among all of the index's passages.
+        return any_of(Clause.term_query(schema(), "slot", slot, "basic") for slot in slots)
     return Clause.term_set_query(schema(), "slot", slots)
 
 
-def in_slots(first: int, last: int) -> Clause:
-    return Clause.range_query(schema(), "slot", FieldType.Unsigned, first, last)
+def between(field: str, first: int, last: int) -> Clause:
+    return Clause.range_query(schema(), field, FieldType.Unsigned, first, last)
 
 
 def of_kind(kind: PassageKind) -> Clause:

@@ -17,8 +17,8 @@ from .folder import IndexFolder
 from .schema import GRADES, SAID, open_index
 
 # tantivy refuses to count more than 65,000 different values at once.
-_SLOTS_COUNTED_AT_ONCE = 60_000
-_NUMBERS = ("slot", "turn", "kind")
+_COUNTED_AT_ONCE = 60_000
+_NUMBERS = ("key", "turn", "kind")
 
 
 class Hit(Struct, gc=False):
@@ -46,17 +46,12 @@ class PassageIndex:
 
     def counts(self, clause: Clause) -> dict[int, int]:
         """How many passages match, by slot."""
-        if self._last_slot < _SLOTS_COUNTED_AT_ONCE:
-            return self._counts(clause)
-        counts: dict[int, int] = {}
-        for first in range(0, self._last_slot + 1, _SLOTS_COUNTED_AT_ONCE):
-            some = clauses.in_slots(first, first + _SLOTS_COUNTED_AT_ONCE - 1)
-            counts |= self._counts(clauses.all_of([clause, some]))
-        return counts
+        counts = self._count("slot", clause)
+        return counts if len(counts) < _COUNTED_AT_ONCE else self._count_in_parts("slot", clause)
 
     def keys(self, clause: Clause) -> set[int]:
         """The sessions that have a matching passage."""
-        return {slot // GRADES for slot in self.counts(clause)}
+        return set(self._count_in_parts("key", clause))
 
     def top(self, clause: Clause, count: int) -> list[Hit]:
         """The best passages, best first."""
@@ -64,8 +59,8 @@ class PassageIndex:
         addresses = [address for _, address in found]
         fields = (self._searcher.fast_field_values(name, addresses) for name in _NUMBERS)
         return [
-            Hit(score, int(slot or 0) // GRADES, int(turn or 0), int(kind or 0), address)
-            for (score, address), slot, turn, kind in zip(found, *fields, strict=True)
+            Hit(score, int(key or 0), int(turn or 0), int(kind or 0), address)
+            for (score, address), key, turn, kind in zip(found, *fields, strict=True)
         ]
 
     def passage(self, hit: Hit) -> Passage:
@@ -87,15 +82,24 @@ class PassageIndex:
         hits = self.top(clauses.all_of(wanted), count) if count else []
         return [self.passage(hit) for hit in hits]
 
-    def _counts(self, clause: Clause) -> dict[int, int]:
-        size = _SLOTS_COUNTED_AT_ONCE
-        counted = {"slots": {"terms": {"field": "slot", "size": size, "segment_size": size}}}
-        buckets = self._searcher.aggregate(clause, counted)["slots"]["buckets"]
+    def _count(self, field: str, clause: Clause) -> dict[int, int]:
+        terms = {"field": field, "size": _COUNTED_AT_ONCE, "segment_size": _COUNTED_AT_ONCE}
+        buckets = self._searcher.aggregate(clause, {"n": {"terms": terms}})["n"]["buckets"]
         return {int(bucket["key"]): bucket["doc_count"] for bucket in buckets}
 
+    def _count_in_parts(self, field: str, clause: Clause) -> dict[int, int]:
+        end = (self._last_key + 1) * (GRADES if field == "slot" else 1)
+        if end <= _COUNTED_AT_ONCE:
+            return self._count(field, clause)
+        counts: dict[int, int] = {}
+        for first in range(0, end, _COUNTED_AT_ONCE):
+            some = clauses.between(field, first, first + _COUNTED_AT_ONCE - 1)
+            counts |= self._count(field, clauses.all_of([clause, some]))
+        return counts
+
     @cached_property
-    def _last_slot(self) -> int:
-        last = self._searcher.aggregate(Clause.all_query(), {"last": {"max": {"field": "slot"}}})
+    def _last_key(self) -> int:
+        last = self._searcher.aggregate(Clause.all_query(), {"last": {"max": {"field": "key"}}})
         return int(last["last"]["value"] or 0)
 
 

@@ -24,6 +24,7 @@ _GRADE_OF = {PassageKind.ABOUT: ABOUT, PassageKind.OUTPUT: PRINTED, PassageKind.
 
 
 class _PassageFields(Struct, omit_defaults=True, gc=False):
+    key: int
     slot: int
     turn: int
     kind: int
@@ -36,6 +37,7 @@ class _PassageFields(Struct, omit_defaults=True, gc=False):
 @cache
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
+    builder.add_unsigned_field("key", fast=True)
     builder.add_unsigned_field("slot", indexed=True, fast=True)
     builder.add_integer_field("turn", fast=True)
     builder.add_unsigned_field("kind", fast=True)
@@ -51,7 +53,7 @@ def document(key: int, passage: Passage) -> str:
     original = b"" if text is passage.text else passage.text.encode()
     slot = key * GRADES + _GRADE_OF.get(passage.kind, SAID)
     fields = _PassageFields(
-        slot, passage.turn, passage.kind, text, parts_of_names(passage.text), original
+        key, slot, passage.turn, passage.kind, text, parts_of_names(passage.text), original
     )
     return msgspec.json.encode(fields).decode()
 

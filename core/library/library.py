@@ -84,8 +84,7 @@ class Library:
             known[session_id] = self._remembered(self._assigned[session_id][0])
         self.excluded = {s.id: s.first_turn_hash for s in known.values() if s.trace == "excluded"}
         """The first-turn hash of each session that the config leaves out, by id."""
-        joined = (self._joined(each) for each in known.values() if each.trace != "excluded")
-        self.by_id = {session.id: session for session in joined if not self._is_hidden(session)}
+        self.by_id = self._join_all(known.values())
         for label in snapshot.labels:
             if session := self.by_id.get(label.session_id):
                 named = {"name": label.title or session.name, "is_retitled": bool(label.title)}
@@ -289,6 +288,26 @@ class Library:
                 session.created_at <= archived_at.get(name, -1) for name in session.workspaces
             ):
                 by_id[session.id] = replace(session, archived=True, is_archived_with_workspace=True)
+
+    def _join_all(self, sessions: Iterable[Session]) -> dict[str, Session]:
+        """Most sessions are simply there, and joining would change nothing about them."""
+        machine, has_rules = self._machine, bool(self.snapshot.rules)
+        special = self._assigned.keys() | machine.presences.keys()
+        by_id = {}
+        for session in sessions:
+            is_plain = (
+                session.trace == "original"
+                and session.is_reachable
+                and session.root in machine.current_roots
+                and not (has_rules or session.live or session.lost or session.id in special)
+            )
+            if is_plain and session.source not in machine.turned_off:
+                by_id[session.id] = session
+            elif session.trace != "excluded" and not self._is_hidden(
+                joined := self._joined(session)
+            ):
+                by_id[session.id] = joined
+        return by_id
 
     def _joined(self, session: Session) -> Session:
         """The session with its state and its workspaces."""

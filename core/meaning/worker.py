@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
@@ -21,6 +20,8 @@ def start_worker(store: VectorStore, files: ModelFiles) -> None:
     with try_lock(store.catalog_file.with_name(_LOCK), 0) as is_free:
         if not is_free:
             return
+    import subprocess  # Slow to import, and every command loads this module.
+
     # -P keeps the current folder, which may be anyone's project, off the import path.
     command = [sys.executable, "-P", "-m", __name__, str(store.catalog_file), str(files.folder)]
     nowhere = subprocess.DEVNULL

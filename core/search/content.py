@@ -39,18 +39,18 @@ class ContentFinder:
             terms = [
                 self._interpret(library, each, forgiving, understanding) for each in query.terms
             ]
-            keys, counts = with_all_terms(self.index, terms)
+            keys = with_all_terms(self.index, terms)
             if keys:
                 break
         else:
             return Matches()
         wording = tokens(query.wording)
         offered = keys & ranking.by_key.keys()
-        scores = scores_with_all_terms(self.index, terms, counts, offered, wording, ranking)
+        scores = scores_with_all_terms(self.index, terms, offered, wording, ranking)
         if understanding:
             scores = with_hints(scores, ranking, understanding.weight)
         return Matches(
-            ranking.order_keys(scores),
+            ranking.order_keys(scores, unscored=offered - scores.keys()),
             Highlighter(frozenset().union(*(term.spellings for term in terms))),
             forgiving or any(term.forgiven for term in terms),
             passage_clause(terms, wording),
@@ -63,7 +63,7 @@ class ContentFinder:
         return Recall(self.index, question, understanding, library.labelled, meaning)
 
     def keys_with(self, library: Library, term: Term) -> set[int]:
-        return with_all_terms(self.index, [self._interpret(library, term, False, None)])[0]
+        return with_all_terms(self.index, [self._interpret(library, term, False, None)])
 
     def keys_with_all_in_a_passage(self, terms: Sequence[Term]) -> set[int]:
         queries = [interpret(self.index, term, forgiving=False, is_label=False) for term in terms]

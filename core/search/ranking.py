@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from typing import TypeVar
 
@@ -28,8 +28,15 @@ class Ranking:
     def order_ids(self, scores: Mapping[str, float]) -> list[Session]:
         return self._best_first(scores, self._places_of_ids)
 
-    def order_keys(self, scores: Mapping[int, float]) -> list[Session]:
-        return self._best_first(scores, self._places_of_keys)
+    def order_keys(
+        self, scores: Mapping[int, float], unscored: Set[int] = frozenset()
+    ) -> list[Session]:
+        """The `unscored` keys count as having a score of 0."""
+        ranked = self._best_first(scores, self._places_of_keys)
+        if unscored:
+            above = sum(1 for score in scores.values() if score > 0)
+            ranked[above:above] = [session for session in self.among if session.key in unscored]
+        return ranked
 
     def prepare(self) -> None:
         """Work out now what the first search would."""

@@ -6,8 +6,9 @@ frequency is the number of the session's passages that hold it, and the score of
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from itertools import pairwise
+from operator import attrgetter
 
 from ..index import clauses
 from ..index.clauses import Clause
@@ -38,7 +39,7 @@ _WHOLE_SESSION = 0.7
 _NEIGHBOURS = 0.4
 _ONLY_BEGUN = 0.5
 _PASSAGES_RANKED = 1000
-_FEW_SESSIONS = 500
+_FEW_SESSIONS, _SESSIONS_SCORED = 500, 1500
 _WORDS_OF_A_QUOTATION = 3
 _PAIRS_COMPARED = 60
 
@@ -48,37 +49,34 @@ _SHORT_PHRASE = 0.5
 _LEAST_SCORE = 0.001
 
 
-def with_all_terms(
-    index: PassageIndex, terms: Sequence[TermQuery]
-) -> tuple[set[int], list[dict[int, int]]]:
-    """The keys of the sessions that have every term, and each term's passages counted by slot."""
+def with_all_terms(index: PassageIndex, terms: Sequence[TermQuery]) -> set[int]:
+    """The keys of the sessions that have every term."""
     keys: set[int] | None = None
-    counts: dict[int, dict[int, int]] = {}
-    for place, term in sorted(enumerate(terms), key=lambda pair: pair[1].frequency):
-        is_narrow = keys is not None and len(keys) <= _FEW_SESSIONS
-        clause = (
-            clauses.only_where(term.clause, clauses.in_sessions(keys or ()))
-            if is_narrow
-            else term.clause
-        )
-        counts[place] = _counts(index, term, clause)
-        having = {slot // GRADES for slot in counts[place]}
+    for term in sorted(terms, key=attrgetter("frequency")):
+        clause = term.clause
+        if keys is not None and len(keys) <= _FEW_SESSIONS:
+            clause = clauses.only_where(clause, clauses.in_sessions(keys))
+        having = index.keys(clause).union(term.labelled)
         keys = having if keys is None else keys & having
         if not keys:
-            return set(), []
-    return keys or set(), [counts[place] for place in range(len(terms))]
+            break
+    return keys or set()
 
 
 def scores_with_all_terms(
     index: PassageIndex,
     terms: Sequence[TermQuery],
-    counts: Sequence[dict[int, int]],
-    keys: Collection[int],
+    matching: Set[int],
     wording: Sequence[str],
     ranking: Ranking,
 ) -> dict[int, float]:
-    """Verbatim matches come first, and last those that needed output or a diff to match."""
-    hits = _best_passages(index, passage_clause(terms, wording), keys)
+    """Verbatim matches come first, and last those that needed output or a diff to match.
+
+    Of thousands of matches, only those with the best passages or a label get a score.
+    """
+    hits = _best_passages(index, passage_clause(terms, wording), matching)
+    keys = matching if len(matching) <= _SESSIONS_SCORED else _candidates(hits, terms, matching)
+    counts = _counts(index, terms, keys)
     scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits, ranking))
     for term in terms:
         if term.whole and len(keys) <= _FEW_SESSIONS:
@@ -88,7 +86,7 @@ def scores_with_all_terms(
     for key in scores.keys() & set().union(*map(_keys_only_printed, counts)):
         scores[key] -= TIER
     if len(terms) > 1:
-        _favour_verbatim(index, wording, scores)
+        _favour_verbatim(index, wording, scores, matching)
     return scores
 
 
@@ -97,11 +95,8 @@ def scores_with_any_term(
 ) -> dict[int, float]:
     """The scores of the sessions that have the best passages, or the words in their labels."""
     hits = _best_passages(index, passage_clause(terms, wording), ranking.by_key)
-    keys = {hit.key for hit in hits}
-    for term in terms:
-        keys.update([key for key in term.labelled if key in ranking.by_key][:_FEW_SESSIONS])
-    within = clauses.in_sessions(keys)
-    counts = [_counts(index, term, clauses.only_where(term.clause, within)) for term in terms]
+    keys = _candidates(hits, terms, ranking.by_key)
+    counts = _counts(index, terms, keys)
     scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits, ranking))
     if len(wording) > 1:
         _favour_verbatim(index, wording, scores, ranking.by_key)
@@ -143,8 +138,25 @@ def _keys_only_printed(counted: dict[int, int]) -> set[int]:
     return printed - {slot // GRADES for slot in counted if slot % GRADES != PRINTED}
 
 
-def _counts(index: PassageIndex, term: TermQuery, clause: Clause) -> dict[int, int]:
-    return index.counts(clause) | {key * GRADES + ABOUT: 1 for key in term.labelled}
+def _candidates(
+    hits: Sequence[Hit], terms: Sequence[TermQuery], among: Collection[int]
+) -> set[int]:
+    keys = {hit.key for hit in hits}
+    for term in terms:
+        keys.update([key for key in term.labelled if key in among][:_FEW_SESSIONS])
+    return keys
+
+
+def _counts(
+    index: PassageIndex, terms: Sequence[TermQuery], keys: Collection[int]
+) -> list[dict[int, int]]:
+    """For each term, its passages in these sessions, counted by slot."""
+    within = clauses.in_sessions(keys)
+    return [
+        index.counts(clauses.only_where(term.clause, within))
+        | {key * GRADES + ABOUT: 1 for key in term.labelled}
+        for term in terms
+    ]
 
 
 def _best_passages(index: PassageIndex, clause: Clause, keys: Collection[int]) -> list[Hit]:
@@ -200,7 +212,7 @@ def _favour_verbatim(
     index: PassageIndex,
     wording: Sequence[str],
     scores: dict[int, float],
-    admitted: Collection[int] = (),
+    admitted: Collection[int],
 ) -> None:
     """Two words side by side may be chance, so they only add to a score. More are a quotation."""
     is_quotation = len(wording) >= _WORDS_OF_A_QUOTATION
@@ -211,7 +223,7 @@ def _favour_verbatim(
             bonus = 2 * TIER if grade == PRINTED else 4 * TIER
         else:
             bonus = _SHORT_PHRASE * _PRINTED_COUNT if grade == PRINTED else _SHORT_PHRASE
-        if key in scores or key in admitted:
+        if key in admitted:
             bonuses[key] = max(bonus, bonuses.get(key, 0))
     for key, bonus in bonuses.items():
         scores[key] = scores.get(key, 0) + bonus

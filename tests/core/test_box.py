@@ -136,7 +136,7 @@ def test_filters_and_alternatives(world, query, titles):
 
 
 def test_more_sessions_match_than_the_index_counts_at_once(world, monkeypatch):
-    monkeypatch.setattr(reader, "_SLOTS_COUNTED_AT_ONCE", 6)
+    monkeypatch.setattr(reader, "_COUNTED_AT_ONCE", 6)
     for _ in range(9):
         world.cli(answer="apricot")
     assert world.json("search", "apricot")["total"] == 9

@@ -29,10 +29,8 @@ from ..base import (
     server_entry,
 )
 from ..parsing.titles import real_title
-from . import store, tail
+from . import store
 from .earliest import session_id_of
-from .events import read_earliest_file, read_events
-from .folder import SessionFolder
 from .metadata import Metadata, read_metadata
 from .owners import locks_in
 
@@ -74,6 +72,10 @@ class CopilotCli(Source):
         store.scan(root_scan, store_path, orphaned=has_logs)
 
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
+        # The parsers are slow to import, and a refresh that finds no change needs none.
+        from .events import read_earliest_file, read_events
+        from .folder import SessionFolder
+
         if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
         if not copy.is_log:
@@ -84,15 +86,22 @@ class CopilotCli(Source):
         return read_events(copy.path, detail, copy.id, folder)
 
     def last_turn_start(self, log: StoredSession) -> int:
+        from . import tail
+
         return tail.last_turn_start(log.path) if log.kind is StoredKind.LOG else 0
 
     def read_tail(self, log: StoredSession, start: int, detail: Detail) -> Transcript | None:
+        from . import tail
+        from .folder import SessionFolder
+
         folder = SessionFolder(os.path.dirname(log.path))
         return tail.read_tail(log.path, start, detail, log.id, folder)
 
     def annotate(
         self, transcript: Transcript, copies: Sequence[StoredSession], databases: Databases
     ) -> Transcript:
+        from .folder import SessionFolder
+
         metadata, stored, undone = Metadata(), Transcript(), []
         folder = None
         for copy in copies:

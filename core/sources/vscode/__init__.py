@@ -26,10 +26,7 @@ from ..base import (
     server_entry,
 )
 from ..copilot import copilot_config, store
-from ..copilot.events import read_events
-from .chat import read_chat
 from .places import profile_folders, user_folders, usual_user_folders
-from .refusal import is_refused
 from .scanning import scan_user_folder
 from .state import WindowStates, state_file
 from .windows import place_in_window
@@ -55,6 +52,10 @@ class VsCode(Source):
         scan_user_folder(root_scan, self._states)
 
     def read(self, copy: StoredSession, databases: Databases, detail: Detail) -> Transcript:
+        # The parsers are slow to import, and a refresh that finds no change needs none.
+        from ..copilot.events import read_events
+        from .chat import read_chat
+
         if copy.kind is StoredKind.STORE:
             return store.read_turns(databases[copy.path], copy.id)
         storage = os.path.dirname(os.path.dirname(copy.path))
@@ -78,6 +79,8 @@ class VsCode(Source):
         return transcript
 
     def refuses(self, log: StoredSession, problems: Sequence[Problem]) -> bool:
+        from .refusal import is_refused
+
         return is_refused(log.path)
 
     def mcp_configs(
