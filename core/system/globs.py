@@ -60,7 +60,7 @@ class FolderGlob:
         if glob == "~" or glob.startswith(("~/", "~\\")):
             glob = literal_glob(str(home)) + glob[1:]
         spelled = comparable(glob)
-        anywhere = [] if spelled.startswith("/") else ["**"]
+        anywhere = [] if spelled.startswith(("/", "**/")) else ["**"]
         self.parts = anywhere + _names(spelled)
         self._glob = _joined(self.parts)
 

@@ -102,3 +102,9 @@ print("wcmatch" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.split() == ["True", "True", "True", "True", "False", "False"]
+
+
+def test_the_usual_globs_need_no_compiling(monkeypatch):
+    monkeypatch.setattr("copilot_hangar.core.system.globs._compiled", None)
+    for glob in ("/src/shop", "shop*", "**/shop*", "~/shop"):
+        assert FolderGlob(glob, Path("/src")).matches("/src/shop/api")
