@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from copilot_hangar.core.hangar import Hangar
+from copilot_hangar.core.catalog.following import Follower
 from copilot_hangar.core.model.detail import BRIEF, FULL
 from copilot_hangar.core.text.highlight import Highlighter
 from copilot_hangar.core.views import recent
@@ -27,16 +27,12 @@ def worked(world):
     return world.cli("Worked", more=work + turns(3, 12))
 
 
-def watching_reads():
-    hangar, details = Hangar(), []
-    read = hangar.read
-
-    def watched(session, redacted=True, detail=BRIEF):
-        details.append(detail)
-        return read(session, redacted, detail)
-
-    hangar.read = watched
-    return hangar, details
+@pytest.fixture
+def details(monkeypatch):
+    """How much was asked for, each time that the preview read a session."""
+    asked_for, read = [], Follower.read
+    monkeypatch.setattr(Follower, "read", lambda *args: asked_for.append(args[3]) or read(*args))
+    return asked_for
 
 
 async def test_parts_come_in_the_order_in_which_they_happened(worked):
@@ -78,9 +74,8 @@ async def test_a_click_opens_an_edit_as_a_coloured_diff(worked):
         await app.until(lambda: "medlar" not in app.text)
 
 
-async def test_output_is_read_once_and_only_when_it_is_shown(worked):
-    hangar, details = watching_reads()
-    async with reading(hangar=hangar) as app:
+async def test_output_is_read_once_and_only_when_it_is_shown(worked, details):
+    async with reading() as app:
         await app.press("t", "V", "V", "J", "J", "K")
         assert details == [BRIEF]
         await app.press("tab", "tab", "tab", "enter")
