@@ -136,7 +136,7 @@ class RootScan:
         # An id is shown and copied as it is, and no agent puts control characters in one.
         if session_id.isprintable() and (status := self._status(path)):
             place = zlib.crc32(os.fsencode(path))  # Moving a folder changes no file's times.
-            stamp = hash((*version_of(path, status), place, context))
+            stamp = hash((*version_of(path, status, one_of_many=True), place, context))
             self.copies.append(
                 StoredSession(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
             )

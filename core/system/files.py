@@ -65,14 +65,14 @@ def copy_unobtrusively(path: str, target: Path) -> None:
             file.write(block)
 
 
-def version_of(path: str, status: os.stat_result) -> tuple[int, ...]:
+def version_of(path: str, status: os.stat_result, one_of_many: bool = False) -> tuple[int, ...]:
     """Numbers that differ whenever a file has changed, even if its size and time are as before."""
     if sys.platform == "win32":
         from .windows_files import time_of_change
 
         changed_at = status.st_mtime_ns
         # Asking opens the file once more, which is too slow for all of a large history.
-        if time.time() - status.st_mtime < _SECONDS_OF_RECENT:
+        if not one_of_many or time.time() - status.st_mtime < _SECONDS_OF_RECENT:
             with suppress(OSError):
                 changed_at = time_of_change(path)
         return status.st_size, status.st_mtime_ns, changed_at, status.st_ino

@@ -80,7 +80,9 @@ def _cmd_line(arguments: Sequence[str], folder: str | None, variables: Mapping[s
     import mslex
 
     settings = [f'set "{name}={value}"' for name, value in variables.items()]
-    command = " && ".join([*settings, mslex.join(list(arguments))])
+    # cmd has no way to quote a line break, and would run what follows it as a command.
+    words = [re.sub(r"[\r\n]+", " ", each) for each in arguments]
+    command = " && ".join([*settings, mslex.join(words)])
     if not folder:
         return command
     if folder.startswith(("\\\\", "//")):  # `cd` refuses a share, and `pushd` gives it a drive.

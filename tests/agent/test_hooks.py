@@ -8,7 +8,7 @@ from copilot_hangar.core.agent_access.reminders import strong_match
 from copilot_hangar.core.demo import demo_hangar
 from support.world import DATA, SHOP, put
 
-UNRELATED = (DATA / "unrelated_prompts.txt").read_text().splitlines()[1:]
+UNRELATED = (DATA / "unrelated_prompts.txt").read_text("utf-8").splitlines()[1:]
 RELATED = {
     "checkout: No 'Access-Control-Allow-Origin' header again": "CORS error on the checkout page",
     "invalid_grant: token reused is back in the log": "Fix JWT refresh race",

@@ -35,7 +35,7 @@ def test_it_registers_with_every_client_and_uninstall_leaves_no_trace(world, con
     before = set(world.home.rglob("*"))
     printed = world.run("install", "--auto-recall").stdout
     for path, section in configs.items():
-        entry = json.loads(path.read_text())[section]["hangar"]
+        entry = json.loads(path.read_text("utf-8"))[section]["hangar"]
         assert (os.path.isabs(entry["command"]), entry["args"][-1]) == (True, "mcp")
         assert entry["type"] == ("stdio" if section == "servers" else "local")
         assert entry["env"] == {"HANGAR_HOME": os.environ["HANGAR_HOME"]}
@@ -44,7 +44,7 @@ def test_it_registers_with_every_client_and_uninstall_leaves_no_trace(world, con
         b"hangar"
     )
     (instructions,) = world.home.rglob("*.instructions.md")
-    assert "applyTo: '**'" in instructions.read_text()
+    assert "applyTo: '**'" in instructions.read_text("utf-8")
     assert len(list(world.home.rglob("history.prompt.md"))) == 3
     assert all(each["installed"] and not each["detail"] for each in world.json("doctor")["agents"])
     world.run("uninstall")
@@ -99,7 +99,7 @@ def test_a_moved_installation_is_renewed_and_the_users_additions_stay(world, con
     )
     assert "another copy of Hangar" in world.run("doctor").stdout
     world.run("install")
-    entry = json.loads(path.read_text())["servers"]["hangar"]
+    entry = json.loads(path.read_text("utf-8"))["servers"]["hangar"]
     assert (entry["command"] != "/old/hangar", entry["cwd"]) == (True, "/x")
 
 
@@ -121,7 +121,7 @@ def test_a_file_that_cannot_be_edited_is_left_alone(world, configs, command, tex
     errors = world.run(command, code=1).stderr
     assert f"{path}: " in errors
     assert cause in errors
-    assert path.read_text() == text
+    assert path.read_text("utf-8") == text
     assert (world.copilot / "mcp-config.json").exists() == (command == "install")
 
 
@@ -130,7 +130,7 @@ def test_the_users_own_prompt_file_and_edits_are_kept(world, configs):
     assert "left alone" in world.run("install").stderr
     edited = put(world.copilot / "instructions/hangar.instructions.md", "Edited")
     world.run("uninstall")
-    assert (mine.read_text(), edited.read_text()) == ("Mine", "Edited")
+    assert (mine.read_text("utf-8"), edited.read_text("utf-8")) == ("Mine", "Edited")
 
 
 def test_it_warns_about_copilot_workspaces(world, configs):
@@ -150,11 +150,13 @@ def test_comments_that_the_user_added_around_the_entry_survive(world, configs):
     path = world.user / "mcp.json"
     put(
         path,
-        path.read_text().replace('"servers": {', '"servers": {\n    // "db": {"command": "pg"},'),
+        path.read_text("utf-8").replace(
+            '"servers": {', '"servers": {\n    // "db": {"command": "pg"},'
+        ),
     )
     world.run("uninstall")
-    assert '// "db"' in path.read_text()
-    assert jsonc.get(path.read_text(), ["servers"]) == {}
+    assert '// "db"' in path.read_text("utf-8")
+    assert jsonc.get(path.read_text("utf-8"), ["servers"]) == {}
 
 
 def test_uninstall_finds_what_was_installed_under_other_variables(world, monkeypatch):
@@ -171,7 +173,7 @@ def test_the_server_is_told_where_the_workspaces_are(world, configs, monkeypatch
     monkeypatch.setenv("XDG_DATA_HOME", str(world.home / "data"))
     assert "other folders" in world.run("doctor").stdout
     assert "Renew the server" in world.run("install").stdout
-    assert "XDG_DATA_HOME" in (world.user / "mcp.json").read_text()
+    assert "XDG_DATA_HOME" in (world.user / "mcp.json").read_text("utf-8")
 
 
 def older_hooks(world, command="/old/bin/hangar hook prompt"):
@@ -204,8 +206,10 @@ def test_the_variables_that_move_history_are_passed_on(world, configs, monkeypat
     monkeypatch.setenv("OPENCODE_DB", "other.db")  # This starts from OpenCode's own folder.
     monkeypatch.setenv("VSCODE_PORTABLE", "portable")
     world.run("install", "--auto-recall")
-    server = json.loads((world.copilot / "mcp-config.json").read_text())["mcpServers"]["hangar"]
-    hooks = json.loads((world.copilot / "hooks/hangar.json").read_text())["hooks"]
+    server = json.loads((world.copilot / "mcp-config.json").read_text("utf-8"))["mcpServers"][
+        "hangar"
+    ]
+    hooks = json.loads((world.copilot / "hooks/hangar.json").read_text("utf-8"))["hooks"]
     for variables in (server["env"], hooks["sessionStart"][0]["env"]):
         assert variables["OPENCODE_DB"] == "other.db"
         assert variables["VSCODE_PORTABLE"] == os.path.abspath("portable")

@@ -23,7 +23,7 @@ def drive(world, tmp_path):
         log = tmp_path / "requests.jsonl"
         report = real_copilot.drive(Path(COPILOT), world.home, script, log)
         assert report["problems"] == [], report
-        return report["session_id"], json.loads(log.read_text().splitlines()[-1])["messages"]
+        return report["session_id"], json.loads(log.read_text("utf-8").splitlines()[-1])["messages"]
 
     return drive
 
@@ -75,6 +75,6 @@ def test_resuming_brings_the_earlier_turns_back(world, drive, tmp_path, monkeypa
         output = process.communicate(timeout=120)
         model.shutdown()
     assert process.returncode == 0, output
-    assert "Remember quince." in log.read_text()
-    assert "Noted: quince." in log.read_text()
+    assert "Remember quince." in log.read_text("utf-8")
+    assert "Noted: quince." in log.read_text("utf-8")
     assert world.show(session_id)["turns"] == 2

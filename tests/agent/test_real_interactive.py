@@ -57,7 +57,7 @@ def test_start_wait_go_there_answer_and_fork(world, project, terminal):
     terminal.sees("○ idle")
     terminal.sees("It is clean now.")
     assert not (project / "build").exists()
-    events = list(map(json.loads, world.log(session["id"]).read_text().splitlines()))
+    events = list(map(json.loads, world.log(session["id"]).read_text("utf-8").splitlines()))
     hooks = [each["data"]["hookType"] for each in events if each["type"] == "hook.start"]
     assert sorted(hooks) == ["sessionStart", "userPromptSubmitted"]
 

@@ -21,7 +21,7 @@ from support.presence import (
 from support.world import SAMPLES, append, event, lines, put
 
 SAMPLE = "copilot-1.0.102-states"
-EXPECTED = json.loads((SAMPLES / SAMPLE / "expected.json").read_text())["sessions"]
+EXPECTED = json.loads((SAMPLES / SAMPLE / "expected.json").read_text("utf-8"))["sessions"]
 PROMPT = lines(event("user.message", content="Go on"))
 SHUTDOWN = lines(event("session.shutdown", shutdownType="routine"))
 
@@ -160,7 +160,7 @@ def test_what_it_asks_is_redacted_and_never_exported(world, tmp_path):
     assert "deploy " in world.run("list").stdout
     world.run("export", "--to", tmp_path / "out")
     (exported,) = (tmp_path / "out").glob("chat_history*.json")
-    assert not {"activity", "asks"} & json.loads(exported.read_text())["sessions"][0].keys()
+    assert not {"activity", "asks"} & json.loads(exported.read_text("utf-8"))["sessions"][0].keys()
 
 
 def test_active_puts_the_longest_waiting_first_and_workspaces_count(world):

@@ -162,7 +162,7 @@ BAD_FILES = {
     "damaged": lambda path: put(path, path.read_bytes().replace(b"Ask Ops", b"Ask 0ps")),
     "not a backup": lambda path: put(path, "# Notes\n" * 100),
     "newer release": lambda path: sql(path, "PRAGMA user_version = 99"),
-    "No such file|cannot find": os.unlink,
+    "No such file|cannot find|not found": os.unlink,
 }
 
 
@@ -196,7 +196,7 @@ def test_only_its_owner_reads_it_and_it_replaces_nothing_but_a_backup(world, bac
     notes = put(backup.with_name("notes.txt"), "mine")
     for taken in (notes, world.own.workspaces_file):
         assert "another name" in world.run("backup", "create", taken, code=1).stderr
-    assert notes.read_text() == "mine"
+    assert notes.read_text("utf-8") == "mine"
 
 
 def test_a_change_that_is_under_way_is_neither_waited_for_nor_included(world, backup, move):

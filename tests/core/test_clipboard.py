@@ -58,7 +58,7 @@ def copy_with(world, tmp_path, monkeypatch):
 
     yield run
     with suppress(FileNotFoundError, ProcessLookupError):
-        os.kill(int((tmp_path / "server").read_text()), signal.SIGKILL)
+        os.kill(int((tmp_path / "server").read_text("utf-8")), signal.SIGKILL)
 
 
 @needs_helpers
@@ -66,7 +66,7 @@ def copy_with(world, tmp_path, monkeypatch):
 def test_a_helper_that_stays_behind_holds_neither_pipe_nor_terminal(copy_with, tmp_path, helper):
     assert copy_with(helper, FORKS) == "Copied the command to the clipboard.\n"
     assert (tmp_path / "held").read_text("utf-8") == "run '日本'"
-    assert os.getsid(int((tmp_path / "server").read_text())) != os.getsid(0)
+    assert os.getsid(int((tmp_path / "server").read_text("utf-8"))) != os.getsid(0)
 
 
 @needs_helpers

@@ -177,4 +177,7 @@ def test_an_index_of_the_users_own_is_left_alone(world):
     Path("out/index.html").write_text("mine")
     assert "index-2.html" in world.run("export", "--to", "out", "--format", "html").stderr
     (page,) = Path("out/sessions").iterdir()
-    assert (Path("out/index.html").read_text(), Page(page).links[0]) == ("mine", "../index-2.html")
+    assert (Path("out/index.html").read_text("utf-8"), Page(page).links[0]) == (
+        "mine",
+        "../index-2.html",
+    )

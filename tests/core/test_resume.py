@@ -1,12 +1,12 @@
 import os
 import shlex
 import shutil
-import subprocess
 
 import pytest
 
 from copilot_hangar.core.resume.new_windows import in_new_window
 from copilot_hangar.core.system.shells import shell_line, users_shell
+from support.agents import run_printed_line
 from support.presence import dead_pid, waiting
 from support.screen import running
 from support.terminal import Terminal
@@ -17,9 +17,8 @@ def test_it_starts_the_agent_in_the_sessions_folder_and_so_does_the_printed_line
     world, folder, launches
 ):
     session_id = world.cli(cwd=folder)
-    world.configure("shell = 'cmd'" if os.name == "nt" else "")  # What `shell=True` runs.
     world.run("resume", session_id[:6])
-    subprocess.run(world.run("resume", session_id, "--print").stdout, shell=True, check=True)
+    run_printed_line(world, "resume", session_id, "--print")
     assert launches() == [[folder, f"--resume={session_id}"]] * 2
 
 
@@ -156,7 +155,7 @@ def test_a_session_of_visual_studio_is_resumed_in_its_own_home(world, stand_in):
     world.copilot = world.home / "AppData/Local/Microsoft/VisualStudio/CopilotCli"
     session_id = world.cli()
     world.run("resume", session_id)
-    subprocess.run(world.run("resume", session_id, "--print").stdout, shell=True, check=True)
+    run_printed_line(world, "resume", session_id, "--print")
     assert [run["home"] for run in stand_in.runs()] == [str(world.copilot)] * 2
 
 

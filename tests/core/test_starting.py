@@ -1,8 +1,8 @@
 """`hangar new` and `hangar fork`."""
 
 import json
+import os
 import shlex
-import subprocess
 import time
 
 import pytest
@@ -13,6 +13,7 @@ from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.core.resume.commands import ResumeCommand
 from copilot_hangar.core.resume.launching import Launcher
 from copilot_hangar.core.sources.base import Home
+from support.agents import run_printed_line
 from support.presence import lock
 from support.world import HANGAR, append, event, lines, put, request, snapshot
 
@@ -37,7 +38,7 @@ def test_it_is_filed_before_the_agent_runs(world, folder, stand_in, tmp_path):
         folder,
         ["--name=Tax #1", f"--interactive={PROMPT}"],
     )
-    (filed,) = json.loads(seen.read_text())["sessions"]
+    (filed,) = json.loads(seen.read_text("utf-8"))["sessions"]
     assert (filed["id"], filed["title"]) == (chosen_id(run["arguments"]), "Tax #1")
 
 
@@ -108,7 +109,8 @@ def test_bad_input_files_and_starts_nothing(
     world.file("W")
     world.configure("[sources]\ngemini = false")
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    (tmp_path / "bin/claude").rename(tmp_path / "claude")
+    (program,) = tmp_path.glob("bin/claude*")
+    program.rename(tmp_path / program.name)
     assert cause in world.run("new", *arguments, code=1).stderr
     assert (launches(), Hangar().library().snapshot.assignments) == ([], ())
 
@@ -194,6 +196,6 @@ def test_what_cannot_be_forked_is_not_started(world, launches):
 
 
 def test_the_printed_line_starts_the_same(world, folder, launches):
-    line = world.run("new", "--folder", folder, "--print", "--", PROMPT).stdout
-    subprocess.run(line, shell=True, check=True, stdin=subprocess.DEVNULL)
-    assert [(run[0], run[2]) for run in launches()] == [(folder, f"--interactive={PROMPT}")]
+    run_printed_line(world, "new", "--folder", folder, "--print", "--", PROMPT)
+    prompt = PROMPT.replace("\n", " ") if os.name == "nt" else PROMPT
+    assert [(run[0], run[2]) for run in launches()] == [(folder, f"--interactive={prompt}")]

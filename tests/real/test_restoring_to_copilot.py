@@ -31,7 +31,7 @@ def resume(world, tmp_path, monkeypatch, unpacked):
         command = [COPILOT, f"--resume={session_id}", "--prompt=Go on", "--silent"]
         if real_copilot.run(command, world.home, dict(os.environ), 120)["exit_code"]:
             return None
-        return json.dumps(json.loads(log.read_text().splitlines()[-1])["messages"])
+        return json.dumps(json.loads(log.read_text("utf-8").splitlines()[-1])["messages"])
 
     with real_copilot.MockModel([], log) as model:
         threading.Thread(target=model.serve_forever, daemon=True).start()
@@ -91,7 +91,7 @@ def test_its_agent_cannot_restore(world, tmp_path):
     turn = {"prompt": "Get it back.", "steps": [{"tools": [call]}, {"text": "I may not."}]}
     log = tmp_path / "requests.jsonl"
     assert real_copilot.drive(Path(COPILOT), world.home, {"turns": [turn]}, log)["problems"] == []
-    assert "An agent may not restore" in log.read_text()
+    assert "An agent may not restore" in log.read_text("utf-8")
 
 
 @pytest.mark.parametrize("how", [*REFUSED, *RESUMED])

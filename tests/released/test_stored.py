@@ -145,7 +145,7 @@ def test_an_export_is_continued_with_nothing_lost_or_doubled(world, tmp_path):
     world.run("export", "--to", out)
     before = set(slugs(STORED / "export"))
     assert slugs(out) == sorted(before - {"by-repository"} | {"renamed-since", "also-renamed"})
-    assert edited.read_text() == "My own edit"
+    assert edited.read_text("utf-8") == "My own edit"
     (vanished,) = (STORED / "export").glob("*_gone-for-good_*.md")
     assert (out / vanished.name).read_bytes() == vanished.read_bytes()
     assert exported_ids(out) >= exported_ids(STORED / "export") - {MISSING}
@@ -169,7 +169,7 @@ def installation(world):
     def moved(path):
         return json.dumps(str(world.home / path[1]))
 
-    receipt.write_text(re.sub(f'"{THEIR_HOME}/([^"]+)"', moved, receipt.read_text()))
+    receipt.write_text(re.sub(f'"{THEIR_HOME}/([^"]+)"', moved, receipt.read_text("utf-8")))
     return list(contents(world.home))
 
 
@@ -179,7 +179,8 @@ def test_uninstalling_leaves_only_the_users_own_settings(world, installation, up
         world.run("install")
     assert world.run("uninstall").stderr == ""
     left = {
-        path.relative_to(world.home).as_posix(): path.read_text() for path in contents(world.home)
+        path.relative_to(world.home).as_posix(): path.read_text("utf-8")
+        for path in contents(world.home)
     }
     assert left == USERS_SETTINGS
     assert list(world.copilot.iterdir()) == [world.copilot / "mcp-config.json"]
@@ -195,4 +196,5 @@ def test_an_installation_is_recognised_and_renewed(world, installation):
     second_hooks = world.copilot / "hooks/hangar-vscode.json"  # hangar.json now serves both.
     assert not second_hooks.exists()
     assert wired().items() >= dict.fromkeys(set(installation) - {second_hooks}, "").items()
-    assert [path for path in installation if THEIR_HOME in path.read_text("utf-8")] == []
+    left = set(installation) - {second_hooks}
+    assert [path for path in left if THEIR_HOME in path.read_text("utf-8")] == []

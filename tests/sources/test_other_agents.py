@@ -165,10 +165,12 @@ def test_install_and_uninstall_cover_them(world, codex_config):
     before = {path: digest for path, (digest, _) in contents(world.home).items()}
     world.run("install")
     assert world.run("install").stdout == "Nothing to change.\n"
-    codex = tomllib.loads((world.home / ".codex/config.toml").read_text())["mcp_servers"]["hangar"]
+    codex = tomllib.loads((world.home / ".codex/config.toml").read_text("utf-8"))["mcp_servers"][
+        "hangar"
+    ]
     assert (codex["args"][-1], list(codex["env"])) == ("mcp", ["HANGAR_HOME"])
     assert (
-        json.loads((world.home / ".claude.json").read_text())["mcpServers"]["hangar"]["type"]
+        json.loads((world.home / ".claude.json").read_text("utf-8"))["mcpServers"]["hangar"]["type"]
         == "stdio"
     )
     assert [each["installed"] for each in world.json("doctor")["agents"]] == [True] * 4

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import subprocess
 import sys
 import zipfile
 from importlib.resources import files
@@ -29,7 +30,7 @@ def put_program(path, script):
 class StandIn:
     def __init__(self, folder):
         self._folder, self._log = folder, put(folder / "runs.jsonl", "")
-        self.does("if sys.stdin.isatty(): input('The agent is waiting')")
+        self.does("if 'TMUX' in os.environ and sys.stdin.isatty(): input('The agent is waiting')")
 
     def does(self, code):
         """Give them some Python to run."""
@@ -45,4 +46,11 @@ class StandIn:
             put_program(self._folder / name, script)
 
     def runs(self):
-        return list(map(json.loads, self._log.read_text().splitlines()))
+        return list(map(json.loads, self._log.read_text("utf-8").splitlines()))
+
+
+def run_printed_line(world, *arguments):
+    """Have Hangar print a command, and give that to the system's own shell."""
+    world.configure("shell = 'cmd'" if os.name == "nt" else "")
+    line = world.run(*arguments).stdout.strip()
+    subprocess.run(line, shell=True, check=True, stdin=subprocess.DEVNULL)

@@ -17,7 +17,7 @@ def lock(world, session_id, pid=None):
 
 def list_as_open(world, session_id, working=False):
     path = world.copilot / "open-sessions-state.json"
-    entries = json.loads(path.read_text()) if path.exists() else {}
+    entries = json.loads(path.read_text("utf-8")) if path.exists() else {}
     opened_at = entries.get(session_id, {}).get("openedAt") or datetime.now(UTC).isoformat()
     put(path, json.dumps(entries | {session_id: {"openedAt": opened_at, "working": working}}))
 

@@ -30,7 +30,7 @@ class VsCode:
         self.call("open", folder)
         self._folder = folder
         descriptions = self.storages.glob("*/meta.json")
-        (own,) = (path for path in descriptions if f'"{folder.name}"' in path.read_text())
+        (own,) = (path for path in descriptions if f'"{folder.name}"' in path.read_text("utf-8"))
         put(own.with_name("workspace.json"), json.dumps({"folder": folder.as_uri()}))
         return own.parent
 

@@ -215,9 +215,9 @@ async def test_the_theme_is_saved_and_comments_survive(world):
         await app.sees("Saved in config.toml")
         await app.type("hangar light")
         await app.press("enter")
-        await app.until(lambda: "light" in world.own.config_file.read_text())
+        await app.until(lambda: "light" in world.own.config_file.read_text("utf-8"))
     assert (
-        world.own.config_file.read_text()
+        world.own.config_file.read_text("utf-8")
         == '# Mine\ntheme = "hangar-light"  # for now\n\n[keys]\n# None yet\n'
     )
     async with running() as app:

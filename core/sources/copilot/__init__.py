@@ -194,10 +194,8 @@ def _count_unknown_logs(path: str) -> int:
     """How many files look like a log, in an entry of `session-state` that has no `events.jsonl`."""
     try:
         names = os.listdir(path)
-    except NotADirectoryError:
-        return 1 if ".json" in os.path.basename(path) else 0
     except OSError:
-        return 0
+        return 1 if ".json" in os.path.basename(path) and os.path.isfile(path) else 0
     logs = filter(_MAYBE_A_LOG.match, names)
     return sum(1 for name in logs if name != "events.jsonl" and ".backup" not in name)
 
