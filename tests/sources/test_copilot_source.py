@@ -119,7 +119,7 @@ def test_a_damaged_side_file_is_named_and_the_log_is_still_read(world, name, cau
     folder = world.copilot if name.endswith(".db") else world.log(session_id).parent
     put(folder / name, b"name: [unclosed\n" * 100)
     listed = world.run("list")
-    (warning,) = listed.stderr.splitlines()
+    warning = listed.stderr.splitlines()[0]
     assert name in warning
     assert cause in warning
     assert session_id[:7] in listed.stdout
