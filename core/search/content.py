@@ -10,7 +10,6 @@ from ..index.reader import PassageIndex
 from ..library.library import Library
 from ..meaning.service import Meaning
 from ..model.passage import PassageKind
-from ..model.session import Session
 from ..text.cleaning import one_line, sanitise
 from ..text.highlight import Highlighter
 from .evidence import best_passages, snippet_of
@@ -69,11 +68,11 @@ class ContentFinder:
         queries = [interpret(self.index, term, forgiving=False, is_label=False) for term in terms]
         return self.index.keys(clauses.all_of(query.clause for query in queries))
 
-    def snippet(self, session: Session, matches: Matches, length: int) -> str:
+    def snippets(self, keys: Sequence[int], matches: Matches, length: int) -> dict[int, str]:
         if matches.clause is None:
-            return ""
-        passages = best_passages(self.index, session.key, matches.clause)
-        return snippet_of(passages, matches.highlighter, length)
+            return {}
+        passages = best_passages(self.index, keys, matches.clause)
+        return {key: snippet_of(passages[key], matches.highlighter, length) for key in keys}
 
     def has_line(self, text: str) -> bool:
         """Whether a passage has this very text, other than as a query to Hangar."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -88,14 +88,15 @@ class Finder:
                 return Matches()
             return content.with_all_words(library, self.ranking(among), query, understanding)
 
-    def snippets(self, sessions: Iterable[Session], matches: Matches) -> dict[str, str]:
+    def snippets(self, sessions: Sequence[Session], matches: Matches) -> dict[str, str]:
         """By session id. Where only the title or the place matched, it is how the session began."""
+        keys = [session.key for session in sessions]
         with self.content() as content:
-            snippets = {}
-            for session in sessions:
-                snippet = content.snippet(session, matches, SNIPPET_LENGTH) if content else ""
-                snippets[session.id] = snippet or shorten(session.first_prompt, SNIPPET_LENGTH)
-            return snippets
+            found = content.snippets(keys, matches, SNIPPET_LENGTH) if content else {}
+        return {
+            session.id: found.get(session.key) or shorten(session.first_prompt, SNIPPET_LENGTH)
+            for session in sessions
+        }
 
     def keys_touching(self, path: str) -> set[int]:
         """The keys of the sessions that have the text of this path among their files."""

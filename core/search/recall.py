@@ -128,7 +128,7 @@ class Recall:
 
     def hit(self, session: Session, score: float) -> RecallHit:
         by_turn: dict[int, Passage] = {}
-        for passage in best_passages(self._index, session.key, self.clause):
+        for passage in best_passages(self._index, [session.key], self.clause)[session.key]:
             by_turn.setdefault(passage.turn, passage)
         turn = self._meaning.closest_turn(self._likeness, session.key) if self._meaning else None
         if turn is not None and (opening := self._index.opening(session.key, turn)):

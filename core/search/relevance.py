@@ -10,6 +10,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from itertools import pairwise
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from ..index import clauses
 from ..index.clauses import Clause
 from ..index.reader import Hit, PassageIndex
@@ -38,8 +40,8 @@ _ABOUT = 0.6
 _WHOLE_SESSION = 0.7
 _NEIGHBOURS = 0.4
 _ONLY_BEGUN = 0.5
-_PASSAGES_RANKED = 1000
-_FEW_SESSIONS, _SESSIONS_SCORED = 500, 1500
+_PASSAGES_RANKED = 600
+_FEW_SESSIONS, _SESSIONS_SCORED = 500, 600
 _WORDS_OF_A_QUOTATION = 3
 _PAIRS_COMPARED = 60
 
@@ -72,10 +74,13 @@ def scores_with_all_terms(
 ) -> dict[int, float]:
     """Verbatim matches come first, and last those that needed output or a diff to match.
 
-    Of thousands of matches, only those with the best passages or a label get a score.
+    Of very many matches, only those with the best passages or a label get a score.
     """
+    are_many = len(matching) > _SESSIONS_SCORED
+    if are_many:
+        terms = [replace(term, clause=term.likely or term.clause) for term in terms]
     hits = _best_passages(index, passage_clause(terms, wording), matching)
-    keys = matching if len(matching) <= _SESSIONS_SCORED else _candidates(hits, terms, matching)
+    keys = _candidates(hits, terms, matching) if are_many else matching
     counts = _counts(index, terms, keys)
     scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits, ranking))
     for term in terms:

@@ -31,6 +31,8 @@ class TermQuery(Struct):
     """Whether nothing has it as it was typed."""
     labelled: Collection[int] = ()
     """The keys of the sessions that have it in the user's own title, note or workspace."""
+    likely: Clause | None = None
+    """The same without the rarer words that it begins, which are slow to look for."""
     whole: Clause | None = None
     """The word and its forms alone, where `clause` also finds longer words that it begins."""
 
@@ -86,6 +88,7 @@ def _word(index: PassageIndex, word: str, forgiving: bool, is_known: bool) -> Te
     if forms and longer.keys() - forms.keys():
         query.whole = _spelt(index, word, forms, is_unknown).clause
     if may_be_begun:
+        query.likely = query.clause
         begun = [clauses.half_typed([word], field) for field in ("text", "parts")]
         query.clause = clauses.any_of(
             [query.clause, *(clauses.scored(b, _ANY_MATCH) for b in begun)]

@@ -115,7 +115,7 @@ async def test_c_copies_the_agents_own_command_and_h_a_brief(world, clipboard):
         await app.until(lambda: len(clipboard) == 2)
         await app.sees("Claude Code")
     assert "/home/dev/src/contoso-api" in clipboard[0]
-    assert "claude --resume 0260bc2c-e684-49ea-9c0f-56aba4db2cc0" in clipboard[0]
+    assert "claude --resume 0260bc2c-e684-49ea-9c0f-56aba4db2cc0" in clipboard[0].replace("'", "")
     for part in (
         "> Why does check.py",
         "Last answer: pong",

@@ -124,7 +124,9 @@ async def test_a_sentence_shows_how_it_was_read_and_marks_the_closest(world):
     async with running() as app:
         await app.type("/the jwt bug from Contoso")
         await app.lists("Whole", "Near")
-        await app.sees("Sessions: jwt bug · contoso")
+        await app.main.search.finished()
+        for text in ("Sessions: jwt bug · contoso", "1 of 3", "Closest"):
+            await app.sees(text)
         order = [app.text.index(text) for text in ("1 of 3", "Whole", "Closest", "Near")]
         assert order == sorted(order)
 

@@ -21,6 +21,7 @@ from ..state import AppState, Listing, ListRequest
 from .latest_job import LatestJob, drawn
 
 _CLOSEST = "Closest"
+_PAUSE_BEFORE_COUNTING = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,9 +150,9 @@ class ListSearch:
             self._on_listing()
 
     async def _count(self, search: Search, listing: Listing) -> None:
-        await drawn(self._owner)  # The rows matter more, and counting would slow their frame.
+        await asyncio.sleep(_PAUSE_BEFORE_COUNTING)  # It would slow the rows, and the next key.
         with suppress(HangarError):  # The search itself has said so, or the next will.
-            if listing is self._state.listing:
+            if listing.request == self._state.list_request and not self._counting.superseded:
                 counts = await asyncio.to_thread(search.counts, listing.matches)
                 if listing is self._state.listing:
                     self._state.match_counts = counts
