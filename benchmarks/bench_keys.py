@@ -12,10 +12,17 @@ from copilot_hangar.core.hangar import Hangar
 from copilot_hangar.tui.app import HangarApp
 
 
+async def content_listed(app: HangarApp) -> None:
+    """Of very many matches, the best are listed first, and the rest when typing pauses."""
+    state = app.state
+    while not (state.listing.is_final and state.listing.request == state.list_request):
+        await asyncio.sleep(0.001)
+
+
 async def measure(queries: list[str]) -> None:
     app = HangarApp(Hangar())
     watch = Stopwatch(app)
-    rows, content, previews = [], [], []
+    rows, content, totals, previews = [], [], [], []
     async with app.run_test(size=(140, 40)) as pilot:
         await at_rest(app)
         main = app.main
@@ -30,11 +37,13 @@ async def measure(queries: list[str]) -> None:
                 first = await watch.until(changed(main.sessions, "listing"))
                 if main.sessions.listing.matches.by_title:
                     rows.append(first)
-                content.append(await watch.until(main.search.finished()))
+                content.append(await watch.until(content_listed(app)))
                 await asyncio.sleep(PAUSE_SECONDS)
+            totals.append(await watch.until(main.search.finished()))
             await pilot.press("escape")
         print(f"keystroke to title matches: {spread(rows)}")
         print(f"keystroke to content matches: {spread(content)}")
+        print(f"last keystroke to the whole list and its count: {spread(totals)}")
         print(f"cursor move to preview: {spread(previews)}")
         print(f"memory: {memory_of(os.getpid()):.0f} MB")
 

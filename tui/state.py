@@ -42,6 +42,8 @@ class Listing:
     """Whether words were searched for, so that the best match comes first."""
     is_final: bool = True
     """False while it holds only the matches by title."""
+    is_whole: bool = True
+    """False while it holds only the best of very many matches."""
     snippets: dict[str, str] = field(default_factory=dict)
     """By session id. More are added as their rows come into view."""
     dividers: Mapping[int, str] = field(default_factory=dict)

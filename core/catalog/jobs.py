@@ -114,7 +114,8 @@ def _of_growth(job: ReadJob, databases: Databases) -> Summary | None:
         return None
     if tail is None or tail.unread_records or facts_hash(tail) != last.facts_hash:
         return None
-    if earlier.session.lost or (tail.problems and not earlier.session.problems):
+    may_be_mended = earlier.session.lost and len(tail.prompts) == 1
+    if may_be_mended or bool(tail.problems) != bool(earlier.session.problems):
         return None  # Whether its program refuses it may have changed.
     tail = replace(tail, folder=earlier.session.folder)
     documents, mark = _documents_from(job.key, earlier.mark, list(turns_of(tail.messages)), True)

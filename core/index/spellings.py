@@ -13,7 +13,7 @@ from .analysis import tokens
 from .reader import PassageIndex
 
 _FORMS_EXAMINED = 300
-_COMPLETIONS_RANKED = 8
+COMPLETIONS_RANKED = 8
 _TYPO_PASSAGES_EXAMINED = 20
 
 
@@ -44,7 +44,7 @@ def forms(index: PassageIndex, word: str) -> dict[str, float]:
 
 def completions(index: PassageIndex, word: str) -> dict[str, float]:
     """The commonest words that begin with this one, weighted in the same way."""
-    return _equally_rare(index.words_beginning(word, _COMPLETIONS_RANKED), index.size)
+    return _equally_rare(index.words_beginning(word, COMPLETIONS_RANKED), index.size)
 
 
 def corrections(index: PassageIndex, word: str) -> list[str]:

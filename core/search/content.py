@@ -24,6 +24,8 @@ from .understanding import Understanding
 _PASSAGES_EXAMINED = 12
 _PASSAGES_RANKED = 2000
 _WORDS_COMPARED = 60
+_PASSAGES_OF_A_COMMON_WORD = 3000
+_A_SCREENFUL = 30
 
 
 class ContentFinder:
@@ -54,6 +56,25 @@ class ContentFinder:
             forgiving or any(term.forgiven for term in terms),
             passage_clause(terms, wording),
             by_content=keys,
+        )
+
+    def best_of_many(self, library: Library, ranking: Ranking, query: Query) -> Matches | None:
+        """The start of what `with_all_words` gives. None unless all of that would take long."""
+        terms = [self._interpret(library, each, False, None) for each in query.terms]
+        if not all(term.likely or term.frequency >= _PASSAGES_OF_A_COMMON_WORD for term in terms):
+            return None
+        wording, among = tokens(query.wording), ranking.by_key
+        scores = scores_with_all_terms(
+            self.index, terms, among, wording, ranking, is_known_to_match=False
+        )
+        if len(scores) < _A_SCREENFUL:
+            return None
+        return Matches(
+            ranking.order_keys(scores),
+            Highlighter(frozenset().union(*(term.spellings for term in terms))),
+            any(term.forgiven for term in terms),
+            passage_clause(terms, wording),
+            by_content=scores.keys(),
         )
 
     def recall(

@@ -6,7 +6,7 @@ frequency is the number of the session's passages that hold it, and the score of
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import pairwise
 from operator import attrgetter
 
@@ -68,23 +68,27 @@ def with_all_terms(index: PassageIndex, terms: Sequence[TermQuery]) -> set[int]:
 def scores_with_all_terms(
     index: PassageIndex,
     terms: Sequence[TermQuery],
-    matching: Set[int],
+    matching: Collection[int],
     wording: Sequence[str],
     ranking: Ranking,
+    is_known_to_match: bool = True,
 ) -> dict[int, float]:
     """Verbatim matches come first, and last those that needed output or a diff to match.
 
-    Of very many matches, only those with the best passages or a label get a score.
+    Of very many matches, only those with the best passages or a label get a score. So the best
+    can be had from sessions that are not known to match, without finding all that do.
     """
     are_many = len(matching) > _SESSIONS_SCORED
-    if are_many:
-        terms = [replace(term, clause=term.likely or term.clause) for term in terms]
+    terms = _likeliest(terms) if are_many else terms
     hits = _best_passages(index, passage_clause(terms, wording), matching)
     keys = _candidates(hits, terms, matching) if are_many else matching
     counts = _counts(index, terms, keys)
+    if not is_known_to_match:
+        keys = set(keys).intersection(*({slot // GRADES for slot in each} for each in counts))
+        hits, matching = [hit for hit in hits if hit.key in keys], keys
     scores = _blend(_whole_scores(index, terms, counts, keys, ranking), _best_scores(hits, ranking))
     for term in terms:
-        if term.whole and len(keys) <= _FEW_SESSIONS:
+        if term.whole and not are_many:
             having = index.keys(clauses.only_where(term.whole, clauses.in_sessions(keys)))
             for key in scores.keys() - having.union(term.labelled):
                 scores[key] *= _ONLY_BEGUN
@@ -141,6 +145,15 @@ def _keys_only_printed(counted: dict[int, int]) -> set[int]:
     """The sessions that have a term in output or diffs, and nowhere else."""
     printed = {slot // GRADES for slot in counted if slot % GRADES == PRINTED}
     return printed - {slot // GRADES for slot in counted if slot % GRADES != PRINTED}
+
+
+def _likeliest(terms: Sequence[TermQuery]) -> list[TermQuery]:
+    return [
+        replace(term, clause=term.likely)
+        if term.likely and term.frequency >= _PASSAGES_RANKED
+        else term
+        for term in terms
+    ]
 
 
 def _candidates(

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _FEW_MATCHES = 5
 _CLOSEST_SHOWN = 30
+_MANY_SESSIONS = 3000
 _PASSAGES_OF_A_SHORT_SESSION = 15
 _WORDS_MET_BY_CHANCE = 3
 
@@ -90,6 +91,17 @@ class Search:
         # The title matches know nothing of a sentence's hints, or of what was quoted.
         content_leads = self._sentence or self._is_quotation
         return joined(self.title_matches(), content, content_first=bool(content_leads))
+
+    def first_matches(self) -> Matches | None:
+        """The best of `all_matches`, far sooner. None where there is no time to be saved."""
+        if len(self._among) < _MANY_SESSIONS or not self.query.terms or self._sentence:
+            return None
+        ranking = self._finder.ranking(self._among)
+        with self._finder.content() as content:
+            best = content.best_of_many(self._library, ranking, self.query) if content else None
+        if best is None:
+            return None
+        return joined(self.title_matches(), best, content_first=self._is_quotation)
 
     def all_matches(self) -> Matches:
         """The sessions that have all the words and, where those are not enough, the closest."""

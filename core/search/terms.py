@@ -32,7 +32,7 @@ class TermQuery(Struct):
     labelled: Collection[int] = ()
     """The keys of the sessions that have it in the user's own title, note or workspace."""
     likely: Clause | None = None
-    """The same without the rarer words that it begins, which are slow to look for."""
+    """If it begins many words: the same without the rarer ones, which are slow to look for."""
     whole: Clause | None = None
     """The word and its forms alone, where `clause` also finds longer words that it begins."""
 
@@ -87,8 +87,9 @@ def _word(index: PassageIndex, word: str, forgiving: bool, is_known: bool) -> Te
     query.spellings = {word, *forms, *near, *_shorter_hashes(word)}
     if forms and longer.keys() - forms.keys():
         query.whole = _spelt(index, word, forms, is_unknown).clause
-    if may_be_begun:
+    if len(longer) == spellings.COMPLETIONS_RANKED:
         query.likely = query.clause
+    if may_be_begun:
         begun = [clauses.half_typed([word], field) for field in ("text", "parts")]
         query.clause = clauses.any_of(
             [query.clause, *(clauses.scored(b, _ANY_MATCH) for b in begun)]

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 import threading
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 
 from ..library.library import Library
 from ..model.session import Session
@@ -87,13 +90,21 @@ def abbreviated(library: Library, ranking: Ranking, query: Query) -> Matches:
         return Matches()
     # It starts a word, and each letter is the next of its kind, which keeps the search linear.
     first, rest = letters[0], letters[1:]
-    pattern = re.compile(rf"\b{first}" + "".join(f"[^{letter}]*+{letter}" for letter in rest))
-    scores = {}
-    for session in library.sessions:
-        match = session.name and pattern.search(fold(session.name))
-        if match and len(match[0]) <= 3 * len(letters):
-            scores[session.id] = 1 / len(match[0])
+    following = "".join(f"[^{letter}\n]*+{letter}" for letter in rest)
+    titles, starts = _all_titles(library)
+    scores: dict[str, float] = {}
+    for match in re.finditer(rf"{first}(?<!\w{first}){following}", titles):
+        if len(match[0]) <= 3 * len(letters):
+            session = library.sessions[bisect_right(starts, match.start()) - 1]
+            scores.setdefault(session.id, 1 / len(match[0]))
     return Matches(ranking.order_ids(scores), forgiven=True, by_title=scores.keys())
+
+
+@lru_cache(maxsize=1)
+def _all_titles(library: Library) -> tuple[str, list[int]]:
+    """The sessions' titles as the lines of one text, which is quick to search, and their starts."""
+    titles = [fold(session.name or "") for session in library.sessions]
+    return "\n".join(titles), [0, *accumulate(len(title) + 1 for title in titles)]
 
 
 def _in_all(matches: Sequence[WordMatch]) -> dict[str, float]:

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from copilot_hangar.core.search import content, relevance, search
 from copilot_hangar.core.search.finder import Finder
 from copilot_hangar.core.search.service import SearchService
 from support.screen import running
@@ -171,3 +172,24 @@ def test_the_app_opens_on_a_query(world, terminal):
     terminal.start([*HANGAR, "-q", "apricot"])
     terminal.sees("1 of 2")
     assert "Other" not in terminal.text
+
+
+async def test_the_best_of_very_many_matches_come_first_and_then_all(world, monkeypatch):
+    monkeypatch.setattr(search, "_MANY_SESSIONS", 1)
+    monkeypatch.setattr(content, "_PASSAGES_OF_A_COMMON_WORD", 1)
+    monkeypatch.setattr(content, "_A_SCREENFUL", 1)
+    monkeypatch.setattr(relevance, "_SESSIONS_SCORED", 3)
+    monkeypatch.setattr(relevance, "_PASSAGES_RANKED", 3)
+    for number in range(6):
+        world.cli(f"Match {number}", answer="apricot jam" + " filler" * number)
+    world.cli("Half", answer="apricot apricot apricot")
+    async with running() as app:
+        shown, show = [], app.main.sessions.set_rows
+        app.main.sessions.set_rows = lambda rows, *rest: shown.append(rows) or show(rows, *rest)
+        await app.type("/apricot ja")
+        app.burst("m", "enter", "ctrl+a")
+        await app.until(lambda: app.state.marked)
+        assert len(app.state.marked) == 6
+        part, whole = shown[-2:]
+        assert 0 < len(part) < 6
+        assert list(part) == list(whole[: len(part)])

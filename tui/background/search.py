@@ -21,7 +21,7 @@ from ..state import AppState, Listing, ListRequest
 from .latest_job import LatestJob, drawn
 
 _CLOSEST = "Closest"
-_PAUSE_BEFORE_COUNTING = 0.25
+_PAUSE_IN_TYPING = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class ListSearch:
         self._owner, self._state, self._service = owner, state, service
         self._notices, self._on_listing = notices, on_listing
         self._titles, self._content, self._snippets = (LatestJob(owner) for _ in range(3))
-        self._counting = LatestJob(owner)
+        self._completing, self._counting = LatestJob(owner), LatestJob(owner)
         self._attempt: _Attempt | None = None
         self._listed: Search | None = None
         """The search that gave the state's listing."""
@@ -71,6 +71,7 @@ class ListSearch:
             self.search_again()
         await self._titles.finished()
         await self._content.finished()
+        await self._completing.finished()
 
     def fetch_snippets(self, sessions: Sequence[Session]) -> None:
         if self._listed:
@@ -102,25 +103,43 @@ class ListSearch:
             self._content.request(partial(self._match_content, attempt, search, listing))
 
     async def _match_content(self, attempt: _Attempt, search: Search, by_title: Listing) -> None:
+        await drawn(self._owner)  # A search would slow the frame with the title matches.
+        # After a change of history, fewer rows than a moment ago could lose the cursor's.
+        is_listed = self._state.listing.request == attempt.request and self._state.listing.is_final
+        listing = await self._list_content(attempt, search, by_title, may_be_part=not is_listed)
+        if listing and not listing.is_whole:
+            self._completing.request(partial(self._complete, attempt, search, listing))
+
+    async def _complete(self, attempt: _Attempt, search: Search, part: Listing) -> None:
+        await asyncio.sleep(_PAUSE_IN_TYPING)
+        await self._list_content(attempt, search, replace(part, is_whole=True), may_be_part=False)
+
+    async def _list_content(
+        self, attempt: _Attempt, search: Search, so_far: Listing, may_be_part: bool
+    ) -> Listing | None:
         rows_on_screen = self._owner.size.height // 2
 
         def match() -> Listing:
-            matches = search.all_matches()
-            snippets = search.snippets(matches.sessions[:rows_on_screen], matches)
-            dividers = {matches.exact: _CLOSEST} if matches.closest else {}
+            part = search.first_matches() if may_be_part else None
+            matches = part or search.all_matches()
             return replace(
-                by_title, matches=matches, snippets=snippets, dividers=dividers, is_final=True
+                so_far,
+                matches=matches,
+                snippets=search.snippets(matches.sessions[:rows_on_screen], matches),
+                dividers={matches.exact: _CLOSEST} if matches.closest else {},
+                is_final=True,
+                is_whole=part is None,
             )
 
-        await drawn(self._owner)  # A search would slow the frame with the title matches.
         if attempt is not self._attempt:
-            return
+            return None
         try:
             listing = await asyncio.to_thread(match)
         except Exception as error:
             self._notices.report(error, once=True)
-            listing = replace(by_title, is_final=True)
+            listing = replace(so_far, is_final=True)
         self._show(attempt, search, listing)
+        return listing
 
     async def _add_snippets(
         self, search: Search, listing: Listing, sessions: Sequence[Session]
@@ -145,12 +164,12 @@ class ListSearch:
             self._listed, self._state.listing = search, listing
             if not (search and attempt.request.text.strip()):
                 self._state.match_counts = None
-            elif listing.is_final:
+            elif listing.is_final and listing.is_whole:
                 self._counting.request(partial(self._count, search, listing))
             self._on_listing()
 
     async def _count(self, search: Search, listing: Listing) -> None:
-        await asyncio.sleep(_PAUSE_BEFORE_COUNTING)  # It would slow the rows, and the next key.
+        await asyncio.sleep(_PAUSE_IN_TYPING)  # It would slow the rows, and the next key.
         with suppress(HangarError):  # The search itself has said so, or the next will.
             if listing.request == self._state.list_request and not self._counting.superseded:
                 counts = await asyncio.to_thread(search.counts, listing.matches)

@@ -69,7 +69,8 @@ class TopBar(Horizontal):
         if state.is_library_partial:
             count = ""
         elif listing.request.text.strip():
-            count = f"{listing.matches.exact:,} of {listing.offered:,}"
+            more = "" if listing.is_whole else "+"
+            count = f"{listing.matches.exact:,}{more} of {listing.offered:,}"
             if listing.matches.closest and not listing.matches.exact:
                 count = f"{listing.matches.closest:,} closest"
         else:
