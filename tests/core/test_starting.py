@@ -196,6 +196,9 @@ def test_what_cannot_be_forked_is_not_started(world, launches):
 
 
 def test_the_printed_line_starts_the_same(world, folder, launches):
-    run_printed_line(world, "new", "--folder", folder, "--print", "--", PROMPT)
-    prompt = PROMPT.replace("\n", " ") if os.name == "nt" else PROMPT
+    typed = prompt = PROMPT
+    if os.name == "nt":
+        typed = PROMPT.replace('"', "")  # Wine 8's cmd takes an escaped ^" for a quotation mark.
+        prompt = typed.replace("\n", " ")
+    run_printed_line(world, "new", "--folder", folder, "--print", "--", typed)
     assert [(run[0], run[2]) for run in launches()] == [(folder, f"--interactive={prompt}")]
