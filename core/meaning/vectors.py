@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from ..errors import cause_of
 from ..index.folder import IndexFolder
+from ..system.sqlite import file_uri
 from .model_files import MeaningError
 
 _BUSY_SECONDS = 10
@@ -80,7 +81,7 @@ class VectorStore:
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
-        uri = f"{self.catalog_file.absolute().as_uri()}?mode=rw"  # Only a refresh may create it.
+        uri = f"{file_uri(self.catalog_file)}?mode=rw"  # Only a refresh may create it.
         try:
             connection = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)
             with closing(connection) as database:

@@ -11,14 +11,13 @@ from ..library.library import Library
 from ..meaning.service import Meaning
 from ..model.passage import PassageKind
 from ..text.cleaning import one_line, sanitise
-from ..text.highlight import Highlighter
 from .evidence import best_passages, snippet_of
 from .matches import Matches
 from .query import Query, Term
 from .ranking import Ranking
 from .recall import Recall
 from .relevance import passage_clause, scores_with_all_terms, with_all_terms, with_hints
-from .terms import TermQuery, interpret
+from .terms import TermQuery, highlighter_for, interpret
 from .understanding import Understanding
 
 _PASSAGES_EXAMINED = 12
@@ -52,7 +51,7 @@ class ContentFinder:
             scores = with_hints(scores, ranking, understanding.weight)
         return Matches(
             ranking.order_keys(scores, unscored=offered - scores.keys()),
-            Highlighter(frozenset().union(*(term.spellings for term in terms))),
+            highlighter_for(terms),
             forgiving or any(term.forgiven for term in terms),
             passage_clause(terms, wording),
             by_content=keys,
@@ -71,7 +70,7 @@ class ContentFinder:
             return None
         return Matches(
             ranking.order_keys(scores),
-            Highlighter(frozenset().union(*(term.spellings for term in terms))),
+            highlighter_for(terms),
             any(term.forgiven for term in terms),
             passage_clause(terms, wording),
             by_content=scores.keys(),

@@ -23,7 +23,7 @@ from .fusion import fused
 from .ranking import Ranking
 from .relevance import passage_clause, scores_with_any_term, with_hints
 from .stop_words import EVERYDAY_WORDS, STOP_WORDS
-from .terms import TermQuery, interpret_whole_word
+from .terms import TermQuery, highlighter_for, interpret_whole_word
 from .understanding import Understanding
 
 _MAX_WORDS = 40
@@ -101,7 +101,7 @@ class Recall:
             self._terms.setdefault(part, interpret_whole_word(index, part))
         terms = self._terms.values()
         self.clause = passage_clause(list(terms), self._wording)
-        self.highlighter = Highlighter(frozenset().union(*(term.spellings for term in terms)))
+        self.highlighter = highlighter_for(terms)
 
     def scores(self, ranking: Ranking) -> dict[int, float]:
         """By key, the scores of the sessions that fit best."""

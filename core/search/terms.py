@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
@@ -11,6 +11,7 @@ from ..index import clauses, spellings
 from ..index.analysis import tokens
 from ..index.clauses import Clause
 from ..index.reader import PassageIndex
+from ..text.highlight import Highlighter
 from ..text.words import split_humps
 from .query import Term
 
@@ -53,6 +54,10 @@ def interpret_whole_word(index: PassageIndex, word: str) -> TermQuery:
         guesses = [*spellings.completions(index, word)] or spellings.corrections(index, word)
         forms = dict.fromkeys(guesses, 0.5)
     return _spelt(index, word, forms, is_unknown)
+
+
+def highlighter_for(terms: Iterable[TermQuery]) -> Highlighter:
+    return Highlighter(frozenset().union(*(term.spellings for term in terms)))
 
 
 def _one_option(index: PassageIndex, term: Term, forgiving: bool, is_label: bool) -> TermQuery:

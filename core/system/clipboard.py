@@ -56,12 +56,13 @@ def clipboard_routes() -> list[str]:
     copy, _ = pyperclip.determine_clipboard()
     helper = getattr(copy, "__name__", "").removeprefix("copy_")
     system = f"system clipboard, through {helper}" if helper else None
-    tmux = "tmux's paste buffer" if _is_in_tmux() else None
+    tmux = "tmux's paste buffer" if _tmux_program() else None
     return [*filter(None, [system, tmux]), "OSC 52, if the terminal allows it"]
 
 
-def _is_in_tmux() -> bool:
-    return bool(os.environ.get("TMUX") and find_program("tmux", os.environ))
+def _tmux_program() -> str | None:
+    """None outside tmux."""
+    return find_program("tmux", os.environ) if os.environ.get("TMUX") else None
 
 
 def copy_to_system(text: str) -> bool:
@@ -72,7 +73,7 @@ def copy_to_system(text: str) -> bool:
 
 def _to_tmux(text: str) -> bool:
     # -w also passes it to the outer terminal's clipboard, but needs tmux 3.2.
-    tmux = find_program("tmux", os.environ) if _is_in_tmux() else None
+    tmux = _tmux_program()
     return tmux is not None and any(
         _succeeds([tmux, "load-buffer", *options, "-"], text) for options in (["-w"], [])
     )
