@@ -7,7 +7,7 @@ the agent gave it or `/dev/null` for a missing side, and then hunks whose counts
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -43,29 +43,31 @@ class FileDiff(Struct, frozen=True):
 
     @property
     def added(self) -> int:
-        return sum(_count(hunk.lines, "+") for hunk in self.hunks)
+        return sum(_marks(hunk).count("+") for hunk in self.hunks)
 
     @property
     def removed(self) -> int:
-        return sum(_count(hunk.lines, "-") for hunk in self.hunks)
+        return sum(_marks(hunk).count("-") for hunk in self.hunks)
 
     @property
     def text(self) -> str:
         """The diff in Hangar's form. Empty if the file is neither changed, made nor removed."""
-        hunks = [hunk for hunk in self.hunks if _count(hunk.lines, " ") < len(hunk.lines)]
+        hunks = "".join(map(self._text_of, self.hunks))
         if not hunks and self.old_path == self.new_path:
             return ""
-        lines = [
-            f"--- {self.old_path}".replace("\n", " "),
-            f"+++ {self.new_path}".replace("\n", " "),
-        ]
-        for hunk in hunks:
-            old_start = 1 if self.old_path == NO_FILE else hunk.old_start
-            new_start = 1 if self.new_path == NO_FILE else hunk.new_start
-            old = _span(old_start, len(hunk.lines) - _count(hunk.lines, "+"))
-            new = _span(new_start, len(hunk.lines) - _count(hunk.lines, "-"))
-            lines += [f"@@ -{old} +{new} @@", *hunk.lines]
-        return "\n".join(lines) + "\n"
+        old_path, new_path = self.old_path.replace("\n", " "), self.new_path.replace("\n", " ")
+        return f"--- {old_path}\n+++ {new_path}\n{hunks}"
+
+    def _text_of(self, hunk: Hunk) -> str:
+        """Empty if it changes no line."""
+        marks = _marks(hunk)
+        if not marks.strip():
+            return ""
+        old_start = 1 if self.old_path == NO_FILE else hunk.old_start
+        new_start = 1 if self.new_path == NO_FILE else hunk.new_start
+        old = _span(old_start, len(marks) - marks.count("+"))
+        new = _span(new_start, len(marks) - marks.count("-"))
+        return "\n".join([f"@@ -{old} +{new} @@", *hunk.lines, ""])
 
 
 def diff_of_texts(path: str, old: str | None, new: str | None) -> str:
@@ -141,7 +143,9 @@ def lines_of(text: str) -> list[str]:
     """A text's lines. Unlike `str.splitlines`, it keeps form feeds and U+2028 inside a line."""
     if not text:
         return []
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+    if "\r" in text:  # Looking for one character is many times quicker than for two.
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removesuffix("\n").split("\n")
 
 
 def _is_header(lines: list[str], position: int, old_left: int, new_left: int) -> bool:
@@ -188,8 +192,8 @@ def _marked(mark: str, lines: Iterable[str]) -> list[str]:
     return [mark + line for line in lines]
 
 
-def _count(lines: Sequence[str], mark: str) -> int:
-    return "\n".join(["", *lines]).count(f"\n{mark}")
+def _marks(hunk: Hunk) -> str:
+    return "".join([line[:1] for line in hunk.lines])
 
 
 def _span(start: int, length: int) -> str:

@@ -178,5 +178,5 @@ def _drop_line_after_end(file: FileDiff) -> None:
 
 def _decoded(raw: Raw) -> Any:
     with suppress(ValueError):
-        return parse_document(bytes(raw))
+        return parse_document(bytes(raw)) if raw else None
     return None

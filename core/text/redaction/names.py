@@ -153,6 +153,7 @@ FORMS = (
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 # Most triggers are followed by plain words or by a closing bracket, and go no further than this.
 _REST_OF_NAME = (
+    r"(?!(?<=--- )PASS: (?:Test|Example|Fuzz))"  # A run of Go's tests prints thousands of these.
     r"(?!(?<![^\so])(?:token|auth|key|pass|secret)s?\s(?!(?:is|was|to|for|string) )[a-z]++\s)"
     r"[\w.-]{0,60}+(?![/);]|, [a-z]++ "
     r"| (?!(?:is|was|to|for|string) )[A-Za-z][a-z]{0,7}+[ ,.] ?[a-z])"
