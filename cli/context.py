@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from ..core.hangar import Hangar
     from ..core.meaning.service import Meaning
     from ..core.model.progress import RefreshReport
+
+Answer = TypeVar("Answer")
 
 _DEMO, _NO_REFRESH = "hangar.demo", "hangar.no_refresh"
 
@@ -84,11 +87,19 @@ def wants_refresh() -> bool:
 def refreshed_hangar(wait_seconds: float = 30) -> Hangar:
     """Hangar, up to date unless the user said otherwise, with anything amiss reported."""
     hangar = open_hangar()
+    fresh_answer(hangar, lambda: hangar, wait_seconds)
+    return hangar
+
+
+def fresh_answer(hangar: Hangar, ask: Callable[[], Answer], wait_seconds: float) -> Answer:
+    """The answer to a question that changes nothing, as of a refresh. It may be asked twice."""
     warn(hangar.upkeep.setup_problems())
+    answer = None
     if wants_refresh():
         with progress_line("Reading") as progress:
-            report_refresh(hangar.refresh(progress, wait_seconds))
-    return hangar
+            refresh, answer = hangar.upkeep.refresh_beside(ask, progress, wait_seconds)
+            report_refresh(refresh)
+    return ask() if answer is None else answer
 
 
 def with_model(hangar: Hangar) -> Meaning:

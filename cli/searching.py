@@ -14,8 +14,10 @@ from ..core.text.times import local_time
 from ..core.views.json import session_json, sessions_document
 from .context import (
     QueryCommand,
+    fresh_answer,
     json_option,
     no_refresh_option,
+    open_hangar,
     refreshed_hangar,
     warn_about_workspaces,
     with_model,
@@ -41,12 +43,14 @@ def search(query: tuple[str, ...], workspace: str | None, limit: int, as_json: b
     All words must match. Also: "a phrase", -word, a OR b, and the filters
     in: source: repo: dir: branch: model: file: on: since: before: is:
     """
-    hangar = refreshed_hangar(_WAIT_SECONDS)
-    results = hangar.search.search(" ".join(query), workspace, limit)
+    hangar, text = open_hangar(), " ".join(query)
+    results = fresh_answer(
+        hangar, lambda: hangar.search.search(text, workspace, limit), _WAIT_SECONDS
+    )
     warn_about_workspaces(hangar)
     _print(results, as_json)
     if not (results.total or as_json):
-        _point_to_closest(hangar.search.closest(" ".join(query), workspace, _CLOSEST_NAMED))
+        _point_to_closest(hangar.search.closest(text, workspace, _CLOSEST_NAMED))
 
 
 @click.command(cls=QueryCommand)

@@ -20,7 +20,7 @@ from ..system.files import make_private_folder
 from ..system.locking import is_busy, primary_code, try_lock
 from .cache_folders import folder_of_this_format, note_use
 from .exclusions import Exclusions
-from .refresh import refresh, refresh_alone
+from .refresh import known_fingerprint, refresh, refresh_alone
 from .scan import Scan, Scanner
 from .store import CatalogHeader, CatalogStore, StaleCatalogError
 
@@ -67,6 +67,10 @@ class Catalog:
 
         note_use(self._cache)
         return self._healing(run)
+
+    def known_fingerprint(self) -> str:
+        note_use(self._cache)
+        return self._healing(lambda: known_fingerprint(self._store))
 
     def refresh_alone(
         self, scanner: Scanner, session_ids: Collection[str], wait_seconds: float

@@ -17,14 +17,19 @@ _SETTLING_SECONDS = 5
 
 
 def fingerprint(
-    root_scans: Sequence[RootScan], kept: Sequence[StoredSession], pruned: Collection[str]
+    of_files: str, kept: Sequence[StoredSession], pruned: Collection[str]
 ) -> str | None:
     """A value that changes with any history, or None where sizes and times cannot be relied on."""
+    return f"{of_files}:{_checksum([kept, sorted(pruned)])}" if of_files else None
+
+
+def fingerprint_of_files(root_scans: Sequence[RootScan]) -> str:
+    """The part that comes from the agents' files, or "" if they cannot be relied on."""
     stamps: list[int] = []
-    facts: list[object] = [kept, sorted(pruned)]
+    facts: list[object] = []
     for root_scan in root_scans:
         if root_scan.problems:
-            return None
+            return ""
         stamps += [copy.stamp + int(copy.orphaned) for copy in root_scan.copies]
         facts += [root_scan.root, root_scan.landmarks]
         for database in map(os.path.realpath, root_scan.databases):
@@ -35,9 +40,13 @@ def fingerprint(
                     facts.append(error.errno)
                     continue
                 if time.time() - status.st_mtime < _SETTLING_SECONDS:
-                    return None
+                    return ""
                 facts += version_of(path, status)
-    return f"{hash(tuple(stamps))}:{zlib.crc32(ascii(facts).encode())}"
+    return f"{hash(tuple(stamps))}:{_checksum(facts)}"
+
+
+def _checksum(facts: list[object]) -> int:
+    return zlib.crc32(ascii(facts).encode())
 
 
 class LastFingerprint:

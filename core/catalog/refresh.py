@@ -24,7 +24,6 @@ from .fingerprint import LastFingerprint
 from .portable import with_paths_packed
 from .scan import Scan, Scanner
 from .store import NO_STAMP, CatalogEntry, CatalogHeader, CatalogStore, Update
-from .summarise import without_excerpts
 
 if TYPE_CHECKING:
     from ..index.writer import IndexWriter
@@ -51,7 +50,7 @@ def refresh(
 ) -> tuple[RefreshReport, Scan]:
     header = store.header()
     last = LastFingerprint(store.folder, header.generation, header.revision)
-    is_settled = _text_revision(store, header) >= header.revision and not store.is_erasure_due()
+    is_settled = _is_settled(store, header)
     known = last.read() if is_settled else ""
     scan = scanner.scan(known)
     if scan.fingerprint == known:
@@ -80,7 +79,7 @@ def refresh_alone(
     """Read a few known sessions again if they changed. False if it takes a whole refresh."""
     with try_lock(store.lock_path, wait_seconds) as locked:
         header = store.header()
-        if not locked or _text_revision(store, header) < header.revision or store.is_erasure_due():
+        if not (locked and _is_settled(store, header)):
             return False
         scan = scanner.rescan({each: store.copies(each) for each in session_ids}, header.roots)
         if scan is None:
@@ -89,6 +88,17 @@ def refresh_alone(
         if work.plan:
             work.run(no_progress)
         return not store.is_erasure_due()
+
+
+def known_fingerprint(store: CatalogStore) -> str:
+    """The fingerprint at which a refresh would have nothing to do, or "" if none is known."""
+    header = store.header()
+    last = LastFingerprint(store.folder, header.generation, header.revision)
+    return last.read() if _is_settled(store, header) else ""
+
+
+def _is_settled(store: CatalogStore, header: CatalogHeader) -> bool:
+    return _text_revision(store, header) >= header.revision and not store.is_erasure_due()
 
 
 def _with_index_caught_up(store: CatalogStore, work: _Refresher) -> _Refresher:
@@ -239,6 +249,8 @@ class _Refresher:
 
 
 def _without_text(session: Session) -> Session:
+    from .summarise import without_excerpts
+
     if session.trace == "excluded":
         return session
     gone = replace(session, trace="gone", version=0, live=False, has_log=False, has_text=False)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Literal
 
 from msgspec import Struct
@@ -12,9 +13,10 @@ from msgspec import Struct
 from ..errors import Problem, StorageError
 from ..sources.base import Root, RootScan, StoredKind, StoredSession
 from ..sources.registry import SOURCES
+from ..system.forked import forked
 from ..workspaces.database import WorkspaceDatabase
 from ..workspaces.kept import kept_copies
-from .fingerprint import fingerprint
+from .fingerprint import fingerprint, fingerprint_of_files
 from .roots import HistoryRoots
 
 RootStatus = Literal["complete", "troubled", "absent"]
@@ -62,11 +64,13 @@ class Scanner:
     def scan(self, known_fingerprint: str = "") -> Scan:
         """If the fingerprint is the known one, no database is opened, and their rows are absent."""
         started = time.thread_time()
-        root_scans = [RootScan(root) for root in self._roots.all()]
-        for root_scan in root_scans:
-            _run_guarded(SOURCES[root_scan.root.source].scan, root_scan, root_scan.root.path)
-        kept, pruned = self.kept_copies(), self._pruned()
-        scan = Scan(pruned=pruned, fingerprint=fingerprint(root_scans, kept, pruned))
+        root_scans = _scan_files(self._roots.all())
+        of_files, kept, pruned = (
+            fingerprint_of_files(root_scans),
+            self.kept_copies(),
+            self._pruned(),
+        )
+        scan = Scan(pruned=pruned, fingerprint=fingerprint(of_files, kept, pruned))
         for root_scan in root_scans:
             if scan.fingerprint != known_fingerprint:
                 for path, add_rows in root_scan.databases.items():
@@ -76,6 +80,14 @@ class Scanner:
             scan.copies.setdefault(copy.id, []).append(copy)
         scan.seconds = time.thread_time() - started
         return scan
+
+    @contextmanager
+    def fingerprinting(self) -> Iterator[Callable[[], str | None]]:
+        """Scan in a second process, and give a function that waits for the fingerprint."""
+        roots = self._roots.all()
+        with forked(lambda: fingerprint_of_files(_scan_files(roots))) as of_files:
+            kept, pruned = self.kept_copies(), self._pruned()
+            yield lambda: fingerprint(of_files(), kept, pruned)
 
     def rescan(
         self, known: Mapping[str, Sequence[StoredSession]], roots: dict[Root, RootStatus]
@@ -121,6 +133,13 @@ def stamps_of(copies: Iterable[StoredSession]) -> tuple[int, int]:
         else:
             files += stamp
     return files % _STAMP_RANGE, rows % _STAMP_RANGE
+
+
+def _scan_files(roots: Iterable[Root]) -> list[RootScan]:
+    root_scans = [RootScan(root) for root in roots]
+    for root_scan in root_scans:
+        _run_guarded(SOURCES[root_scan.root.source].scan, root_scan, root_scan.root.path)
+    return root_scans
 
 
 def _run_guarded(look: Callable[[RootScan], None], root_scan: RootScan, path: str) -> None:

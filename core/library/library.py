@@ -299,7 +299,8 @@ class Library:
                 session.trace == "original"
                 and session.is_reachable
                 and session.root in machine.current_roots
-                and not (has_rules or session.live or session.lost or session.id in special)
+                and session.lost != "unlisted"  # That may only be because it is new.
+                and not (has_rules or session.live or session.id in special)
             )
             if is_plain and session.source not in machine.turned_off:
                 by_id[session.id] = session

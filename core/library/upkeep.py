@@ -4,25 +4,30 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from ..catalog.catalog import Catalog
 from ..catalog.lookout import Lookout
 from ..catalog.recent_scan import RecentScan
 from ..catalog.roots import HistoryRoots
 from ..catalog.scan import Scan, Scanner
-from ..errors import Problem, StorageError, cause_of
+from ..errors import HangarError, Problem, StorageError, cause_of
 from ..meaning.service import Meaning
 from ..model.progress import Progress, RefreshReport, no_progress
 from ..model.session import Session
 from ..sources.copilot import copilot_home
+from ..system.forked import can_fork
 from ..system.locking import try_lock
 from ..workspaces.changes import Change
 from ..workspaces.legacy import import_legacy
 from ..workspaces.workspaces import Workspaces
 from .library import was_read_in_full
 from .loader import LibraryLoader
+
+Answer = TypeVar("Answer")
 
 WAIT_SECONDS = 30.0
 """How long a refresh waits for another process's before it makes do with the catalog as it is."""
@@ -54,15 +59,29 @@ class Upkeep:
         self, progress: Progress, wait_seconds: float
     ) -> tuple[RefreshReport, Scan]:
         report, scan = self._catalog.refresh(self._scanner, wait_seconds, progress)
-        report.problems[:0] = self.setup_problems()
-        self._meaning.keep_up()
-        try:
-            self._import_legacy(report)
-            self._workspaces.follow_history(self._catalog.load()[1])
-        except StorageError as error:
-            if not self._libraries.current().workspaces_error:  # Otherwise that says it already.
-                report.failures.append(str(error))
-        return report, scan
+        return self._finish(report), scan
+
+    def refresh_beside(
+        self, ask: Callable[[], Answer], progress: Progress, wait_seconds: float
+    ) -> tuple[RefreshReport, Answer | None]:
+        """Refresh, and ask the cache something while the scan runs. Mostly nothing has changed.
+
+        The answer is None if it may be out of date, or was an error. `ask` must change nothing.
+        """
+        known = self._catalog.known_fingerprint() if can_fork() else ""
+        if not known:
+            return self.refresh(progress, wait_seconds), None
+        answer = None
+        with self._scanner.fingerprinting() as wait_for_fingerprint:
+            library = self._libraries.current()
+            with suppress(HangarError):
+                answer = ask()
+            # Asking may have met damage, and started the cache afresh.
+            is_unchanged = known == self._catalog.known_fingerprint() == wait_for_fingerprint()
+            if is_unchanged:
+                report = self._finish(RefreshReport())
+                return report, answer if self._libraries.current() is library else None
+        return self.refresh(progress, wait_seconds), None
 
     def refresh_and_share(
         self, progress: Progress, wait_seconds: float
@@ -122,6 +141,18 @@ class Upkeep:
             change.after_undo = partial(self._catalog.restore_titles, gone)
             change.summary += self._erase_deleted_text()
         return change
+
+    def _finish(self, report: RefreshReport) -> RefreshReport:
+        """Bring all that depends on the catalog in line with it."""
+        report.problems[:0] = self.setup_problems()
+        self._meaning.keep_up()
+        try:
+            self._import_legacy(report)
+            self._workspaces.follow_history(self._catalog.load()[1])
+        except StorageError as error:
+            if not self._libraries.current().workspaces_error:  # Otherwise that says it already.
+                report.failures.append(str(error))
+        return report
 
     def _recent_scan(self) -> RecentScan:
         generation = self._catalog.header().generation

@@ -135,8 +135,9 @@ class RootScan:
         """Record a file, if it exists. `context` stamps any other file that is read with it."""
         # An id is shown and copied as it is, and no agent puts control characters in one.
         if session_id.isprintable() and (status := self._status(path)):
-            place = zlib.crc32(os.fsencode(path))  # Moving a folder changes no file's times.
-            stamp = hash((*version_of(path, status, one_of_many=True), place, context))
+            # Moving a folder changes no file's times.
+            place = zlib.crc32(path.encode("utf-8", "surrogatepass"))
+            stamp = hash((version_of(path, status, one_of_many=True), place, context))
             self.copies.append(
                 StoredSession(self.root, session_id, kind, path, stamp, status.st_mtime, orphaned)
             )

@@ -36,6 +36,8 @@ class WorkspaceDatabase:
 
     def snapshot(self) -> WorkspaceSnapshot:
         """The same object for as long as nothing has been written."""
+        if self._snapshot.revision == 0 and self._was_never_made():
+            return self._snapshot  # Reading would build all the empty tables again, in memory.
         with self.reading() as database:
             if read_revision(database) == self._snapshot.revision:
                 return self._snapshot
@@ -110,6 +112,10 @@ class WorkspaceDatabase:
                 database.execute("COMMIT")
                 # After the commit, or a first write that was killed would count as a loss.
                 self.privacy.mark(database)
+
+    def _was_never_made(self) -> bool:
+        with self._errors_explained():
+            return not (self.path.exists() or self.privacy.marker.exists())
 
     def _refuse_if_lost(self) -> None:
         """SQLite takes an empty file for a new database, and overlooks a cut in the last page."""
