@@ -56,6 +56,8 @@ class HangarApp(App[bool]):
             *self._theme.apply_configured(),
             *(Problem(str(hangar.config_file.path), f"[keys]: {m}") for m in self._keys.mistakes),
         ]
+        self._styled_theme = self.theme
+        self.stylesheet.set_variables(self.get_css_variables())
         self._last_view = LastView.load(hangar.locations)
         self.state = _first_state(hangar, self._last_view)
         if query:
@@ -72,6 +74,12 @@ class HangarApp(App[bool]):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return self._theme.line_filters(super().get_line_filters())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual asks for this after the first theme too, and would parse all the styles twice."""
+        if self.theme != self._styled_theme:
+            self._styled_theme = self.theme
+            super().refresh_css(animate)
 
     def on_mount(self) -> None:
         if self._keys.overrides:

@@ -1,10 +1,10 @@
-"""The main screen: it wires the panes and the actions to the state, and shows the state."""
+"""The main screen: it wires the panes to the state, and shows the state."""
 
 from __future__ import annotations
 
 import asyncio
-from functools import partial
-from typing import ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
@@ -15,29 +15,7 @@ from textual.widget import Widget
 
 from ..core.errors import HangarError
 from ..core.hangar import Hangar
-from ..core.search.earlier_queries import EarlierQueries
 from . import keys
-from .actions.application import ApplicationActions
-from .actions.backups import BackupActions
-from .actions.browsing import BrowsingActions
-from .actions.changes import Changes
-from .actions.copy import Clipboard, CopyActions
-from .actions.export import ExportActions
-from .actions.hand_over import TerminalHandOver
-from .actions.marks import MarkActions
-from .actions.reader import ReaderActions
-from .actions.reading import ReadingActions
-from .actions.reports import ReportActions
-from .actions.restore import RestoreActions
-from .actions.resume import ResumeActions
-from .actions.runner import ActionRunner
-from .actions.searching import SearchActions
-from .actions.sessions import SessionActions
-from .actions.starting import StartActions
-from .actions.tasks import TaskQueue
-from .actions.views import ViewActions
-from .actions.waiting import WaitingActions
-from .actions.workspaces import WorkspaceActions
 from .alerts import Alerts
 from .background.garbage import collect_little_and_often
 from .background.latest_job import LatestJob, start
@@ -54,6 +32,9 @@ from .panes.welcome import Welcome
 from .panes.workspaces import WorkspacePane
 from .state import AppState, Focus
 from .themes.setting import ThemeSetting
+
+if TYPE_CHECKING:
+    from .wiring import Actions
 
 _WORTH_A_PROGRESS_BAR = 50
 _SECONDS_BETWEEN_AGES = 60
@@ -80,7 +61,7 @@ class MainScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self.state = state
-        self._hangar, self._keymap, self._notices = hangar, keymap, notices
+        self._hangar, self._keymap, self._theme, self._notices = hangar, keymap, theme, notices
         self.top_bar = TopBar(state)
         self.workspaces = WorkspacePane(state, keymap)
         self.sessions = SessionPane(state, keymap)
@@ -109,63 +90,15 @@ class MainScreen(Screen[None]):
         self._alerts = Alerts(app, lambda: hangar.config.notify, "TMUX" in hangar.home.variables)
         self._has_refresh_ended = False
         self._has_index_changed = False
-        self._build_actions(app, theme)
 
-    def _build_actions(self, app: App[bool], theme: ThemeSetting) -> None:
-        hangar, state, notices = self._hangar, self.state, self._notices
-        new_queue = partial(TaskQueue, self, notices, self.show_state)
-        change_queue = new_queue()
-        changes = Changes(state, hangar.workspaces, change_queue, notices, self.reload)
-        clipboard = Clipboard(app.copy_to_clipboard, notices)
-        self._exports = ExportActions(
-            state,
-            new_queue(),
-            notices,
-            lambda: hangar.exporter,
-            lambda: hangar.config.export,
-            hangar.home.expand,
-            self.post_message,
+    @cached_property
+    def _actions(self) -> Actions:
+        from .wiring import Actions, ScreenParts  # Slow to import, so not before the first paint.
+
+        parts = ScreenParts(
+            self, self.sessions, self.preview, self.search, self.show_state, self.reload
         )
-        earlier_queries = EarlierQueries(hangar.locations.earlier_queries_file)
-        hand_over = TerminalHandOver(app)
-        owners = [
-            ApplicationActions(state, self._keymap, theme, app, self.action_run),
-            SearchActions(state, notices, self.search, self.sessions, earlier_queries),
-            BrowsingActions(state, notices, self.preview.back_out),
-            MarkActions(state, self.sessions),
-            ReadingActions(state, self.preview),
-            ReaderActions(self.preview, new_queue(), notices, clipboard, app),
-            CopyActions(state, new_queue(), clipboard, hangar.resumer, hangar.read),
-            RestoreActions(
-                state, new_queue(), notices, clipboard, lambda: hangar.restorer, self.reload
-            ),
-            ResumeActions(state, new_queue(), notices, clipboard, hangar.resumer, hand_over),
-            StartActions(
-                state,
-                new_queue(),
-                notices,
-                lambda: hangar.starter,
-                None if hangar.resumer.has_windows else hand_over,
-            ),
-            WaitingActions(state, self.search, self.sessions),
-            SessionActions(state, changes),
-            WorkspaceActions(
-                state, changes, change_queue, notices, hangar.upkeep, hangar.home.path
-            ),
-            ViewActions(state, changes, change_queue),
-            ReportActions(state, new_queue(), clipboard, lambda: hangar.reporter),
-            BackupActions(
-                state,
-                change_queue,
-                notices,
-                lambda: hangar.backups,
-                hangar.home.expand,
-                self.reload,
-            ),
-            changes,
-            self._exports,
-        ]
-        self._actions = ActionRunner(state, notices, self.search, owners)
+        return Actions(self._hangar, self.state, self._keymap, self._theme, self._notices, parts)
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
@@ -190,7 +123,6 @@ class MainScreen(Screen[None]):
 
     async def action_run(self, name: str) -> None:
         await self._actions.run(name)
-        self.show_state()
 
     def show_state(self) -> None:
         """Bring every part of the screen in line with the state. It is cheap if little changed."""
@@ -302,7 +234,7 @@ class MainScreen(Screen[None]):
         await self.search.finished()
         self.show_state()
         if state.has_refreshed:
-            self._exporting.request(self._exports.export_automatically)
+            self._exporting.request(self._actions.exports.export_automatically)
             start(self, self._prepare_for_typing)
 
     async def _prepare_for_typing(self) -> None:

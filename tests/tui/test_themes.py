@@ -95,7 +95,7 @@ def test_the_terminal_is_asked_for_its_background(answer, variable, is_light):
 
     code = (
         "from copilot_hangar.tui.terminal import has_light_background as ask;"
-        "raise SystemExit(10 + ask())"
+        "raise SystemExit(10 + ask(lambda: True))"
     )
     ours, theirs = pty.openpty()
     variables = {**os.environ, "COLORFGBG": variable, "SSH_TTY": "for more patience"}

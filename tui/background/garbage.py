@@ -8,8 +8,13 @@ import gc
 _COLLECTION_THRESHOLDS = (5_000, 3, 20)
 
 
+def leave_modules_uncollected() -> None:
+    """Call after the imports, or a collection of all that they made would delay the first paint."""
+    gc.freeze()
+
+
 def collect_little_and_often() -> None:
-    """Call when the history is loaded: it and the modules are then left out of every collection."""
-    if not gc.get_freeze_count():
+    """Call when the history is loaded: it is then left out of every collection."""
+    if gc.get_threshold() != _COLLECTION_THRESHOLDS:
         gc.freeze()
         gc.set_threshold(*_COLLECTION_THRESHOLDS)
