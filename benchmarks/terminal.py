@@ -25,16 +25,22 @@ class Screen:
         while text.encode() not in seen:
             left = max(0, started + PATIENCE_SECONDS - time.perf_counter())
             assert select.select([self.descriptor], [], [], left)[0], f"never saw {text}"
-            seen = seen[-200:] + os.read(self.descriptor, 1 << 16)
+            seen = seen[-200:] + self._read()
         return time.perf_counter() - started
 
     def drain(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         while select.select([self.descriptor], [], [], max(0, deadline - time.monotonic()))[0]:
-            os.read(self.descriptor, 1 << 16)
+            self._read()
 
     def processor_seconds(self) -> float:
         return sum(sum(each.cpu_times()[:2]) for each in family_of(self.pid))
+
+    def _read(self) -> bytes:
+        drawn = os.read(self.descriptor, 1 << 16)
+        if b"\x1b[c" in drawn:  # Asked what it is, every real terminal answers.
+            os.write(self.descriptor, b"\x1b[?62c")
+        return drawn
 
 
 @contextmanager
