@@ -268,13 +268,12 @@ class CatalogStore:
 
     def _sessions(self, selection: str, parameter: int) -> list[Session]:
         sql = f"SELECT record, reachable FROM sessions JOIN entries USING (key) {selection}"
-        with self._connect() as database:
-            rows = database.execute(sql, (parameter,)).fetchall()
         decode = _SESSION_DECODER.decode
-        return [
-            decode(record) if reachable else replace(decode(record), is_reachable=False)
-            for record, reachable in rows
-        ]
+        with self._connect() as database, closing(database.execute(sql, (parameter,))) as rows:
+            return [
+                decode(record) if reachable else replace(decode(record), is_reachable=False)
+                for record, reachable in rows
+            ]
 
     @contextmanager
     def _writing(self) -> Iterator[tuple[sqlite3.Connection, int]]:

@@ -138,11 +138,13 @@ class Library:
         """All of a view's sessions, newest first. Privacy and keeping go by these."""
         if isinstance(view, SavedView):
             return self._in_saved_views.get(view, [])
+        if view is BuiltinView.ALL:  # Most commands need no other view.
+            return self._present
         return self._views.get(_key_of(view), [])
 
     def listed(self, view: View) -> list[Session]:
         """The members that a view shows, which leaves out the archived ones."""
-        if isinstance(view, SavedView):
+        if isinstance(view, SavedView) or not self._has_archive:
             return self.members(view)
         return self._listed_views.get(_key_of(view), [])
 
@@ -237,9 +239,16 @@ class Library:
                 yield f"{label.title}\n{label.note}", [self.by_id[label.session_id]]
 
     @cached_property
+    def _present(self) -> list[Session]:
+        return [each for each in self.sessions if each.turns and each.state != "missing"]
+
+    @cached_property
+    def _has_archive(self) -> bool:
+        return bool(self.snapshot.archived) or any(each.archived for each in self.workspaces)
+
+    @cached_property
     def _views(self) -> dict[BuiltinView | str, list[Session]]:
-        present = [each for each in self.sessions if each.turns and each.state != "missing"]
-        here = self._machine.here
+        present, here = self._present, self._machine.here
         folders = {each.folder for each in present} if here else set()
         nearby = {folder for folder in folders if here and folder and is_inside(folder, here)}
         views: dict[BuiltinView | str, list[Session]] = {
@@ -264,8 +273,6 @@ class Library:
     @cached_property
     def _listed_views(self) -> dict[BuiltinView | str, list[Session]]:
         closed = {workspace.name for workspace in self.workspaces if workspace.archived}
-        if not (closed or self.snapshot.archived):
-            return self._views
         views = {key: [s for s in found if not s.archived] for key, found in self._views.items()}
         for name in closed & views.keys():  # Whoever opens one wants to see what it holds.
             views[name] = [s for s in self._views[name] if s.id not in self.snapshot.archived]

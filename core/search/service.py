@@ -127,8 +127,9 @@ class SearchService:
             matches = self._finder.by_content(library, among, query)
             if query.terms and not matches.exist:
                 matches = abbreviated(library, self._finder.ranking(among), query)
-            hidden = _archived_ids(library, query, workspace)
-            found = [session for session in matches.sessions if session.id not in hidden]
+            found = matches.sessions
+            if hidden := _archived_ids(library, query, workspace):
+                found = [session for session in found if session.id not in hidden]
             snippets = self._finder.snippets(found[:limit], matches)
             archived = len(matches.sessions) - len(found)
             return Results(found[:limit], snippets, len(found), matches.highlighter, archived)

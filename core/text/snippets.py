@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 
 from .cleaning import one_line
 from .highlight import Highlighter
@@ -17,13 +18,12 @@ def excerpt(text: str, highlighter: Highlighter, length: int, lead: int = 30) ->
     if len(text) <= lead + 20:
         return text
     spans = highlighter.spans(text)[:_SPANS_EXAMINED]
+    ends, found = [end for _, end in spans], [text[start:end].lower() for start, end in spans]
 
-    def variety(start: int) -> int:
-        return len(
-            {text[a:b].lower() for a, b in spans if start <= a and b <= start + length - lead}
-        )
+    def variety(first: int) -> int:
+        return len(set(found[first : bisect_right(ends, spans[first][0] + length - lead)]))
 
-    focus = max((start for start, _ in spans), key=variety, default=0)
+    focus = spans[max(range(len(spans)), key=variety)][0] if spans else 0
     start = max(0, focus - lead)
     if start:
         start = text.find(" ", start - 1, focus) + 1 or start
