@@ -6,8 +6,8 @@ To add an action, add a row here and a method `action_<name>` to a class in `act
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
+from msgspec import Struct
 from textual.binding import Binding, BindingType
 
 from ..core.model.builtin_views import BuiltinView
@@ -27,8 +27,7 @@ READING: Modes = (*LIST, "zoomed")
 BROWSING: Modes = (*PANES, "zoomed")
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Struct, frozen=True):
     """Something that must be true for an action to run."""
 
     is_met: Condition
@@ -36,8 +35,7 @@ class Need:
     """What the user is told when it is not."""
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(Struct, frozen=True):
     """An action's place in the footer, which shows it only while the action applies."""
 
     label: str | Callable[[AppState], str]
@@ -47,8 +45,7 @@ class Hint:
     when: Condition = lambda state: True
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     name: str
     """Its name under `[keys]` in config.toml."""
     keys: str

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from ..core.library.last_view import LastView, view_id
 from ..core.library.library import Library, View
@@ -21,8 +22,7 @@ Mode = Literal["welcome", "search", "workspaces", "sessions", "preview", "zoomed
 """Which keys are heard: those of the focused part, unless one thing has the whole screen."""
 
 
-@dataclass(frozen=True)
-class ListRequest:
+class ListRequest(Struct, frozen=True):
     """What the user asked the session list to show."""
 
     view_id: str | int = BuiltinView.ALL.name
@@ -30,8 +30,7 @@ class ListRequest:
     order: Order = "recent"
 
 
-@dataclass(frozen=True, eq=False)
-class Listing:
+class Listing(Struct, frozen=True, eq=False):
     """The answer to a ListRequest."""
 
     request: ListRequest = field(default_factory=ListRequest)
@@ -44,17 +43,16 @@ class Listing:
     """False while it holds only the matches by title."""
     is_whole: bool = True
     """False while it holds only the best of very many matches."""
-    snippets: dict[str, str] = field(default_factory=dict)
+    snippets: dict[str, str] = {}
     """By session id. More are added as their rows come into view."""
-    dividers: Mapping[int, str] = field(default_factory=dict)
+    dividers: Mapping[int, str] = {}
     """Headings, by the index of the session that each stands above."""
     error: str = ""
     understood_as: str = ""
     """How a sentence was read."""
 
 
-@dataclass(frozen=True)
-class ReaderStatus:
+class ReaderStatus(Struct, frozen=True):
     """What the preview reports about itself, by which the footer chooses its keys."""
 
     has_search: bool = False
@@ -67,8 +65,7 @@ class ReaderStatus:
     """What the reader steps between, if there are several."""
 
 
-@dataclass(eq=False)
-class AppState:
+class AppState(Struct, eq=False):
     library: Library
     view: View = BuiltinView.ALL
     order: Order = "recent"
@@ -104,7 +101,7 @@ class AppState:
 
     has_refreshed: bool = False
     """Whether the first look at the agents' history has ended, even in failure."""
-    undoable: list[Change] = field(default_factory=list)
+    undoable: list[Change] = []
     """The changes made since the app started, oldest first."""
     unsaved_changes: int = 0
     """How many changes were asked for and are still being made."""

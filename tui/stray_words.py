@@ -7,8 +7,8 @@ Then it is held for a moment, to see whether it is part of a word.
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from textual.events import Key
 
 PAUSE_SECONDS = 0.35
@@ -16,9 +16,8 @@ PAUSE_SECONDS = 0.35
 _LETTERS_IN_A_WORD = 3
 
 
-@dataclass(frozen=True)
-class Verdict:
-    keys: list[Key] = field(default_factory=list)
+class Verdict(Struct, frozen=True):
+    keys: list[Key] = []
     """The keys to obey now, in order."""
     word: str = ""
     """The letters so far, once they have proved to be a word."""

@@ -8,8 +8,9 @@ import select
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 # Every terminal answers the second question, so one that ignores the first is not waited for.
 _QUESTIONS = b"\x1b]11;?\x1b\\\x1b[c"
@@ -23,8 +24,7 @@ _LIGHT_BACKGROUNDS = ("7", "15")
 Colours = Literal["none", "16", "256", "all"]
 
 
-@dataclass(frozen=True)
-class Terminal:
+class Terminal(Struct, frozen=True):
     colours: Colours = "all"
     is_light: bool = False
 

@@ -6,10 +6,10 @@ import itertools
 import time
 from collections.abc import Collection
 from contextlib import closing
-from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import Problem
@@ -33,12 +33,11 @@ _SECONDS_BETWEEN_WRITES = 0.3
 _SECONDS_BETWEEN_COMMITS = 20
 
 
-@dataclass
-class _RefreshPlan:
-    to_read: list[tuple[int, str]] = field(default_factory=list)
+class _RefreshPlan(Struct):
+    to_read: list[tuple[int, str]] = []
     """The key and the id of each session that is new or has changed, newest first."""
-    vanished: list[CatalogEntry] = field(default_factory=list)
-    flipped: list[CatalogEntry] = field(default_factory=list)
+    vanished: list[CatalogEntry] = []
+    flipped: list[CatalogEntry] = []
     """Unchanged sessions that went out of reach, or came back."""
 
     def __bool__(self) -> bool:

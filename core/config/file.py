@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import threading
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +17,9 @@ from ..system.files import file_stamp, make_private_folder, read_file, write_ato
 from ..system.locations import Locations
 from ..text.cleaning import decode_text
 from . import Config
-from .parsing import ParsedConfig, parse_config
+
+if TYPE_CHECKING:
+    from .parsing import ParsedConfig
 
 _LIMITS = ("sources", "exclude")
 _MENTION_OF_LIMITS = re.compile(r"^(?![ \t]*#).*(?:sources|exclude)", re.MULTILINE | re.IGNORECASE)
@@ -74,6 +77,8 @@ class ConfigFile:
                 self._remember(None)
                 return LoadedConfig(Config())
             return self._without_file(cause_of(error), may_set_limits=True)
+        from .parsing import parse_config  # Many users have no file, and so need no TOML.
+
         try:
             parsed = parse_config(text)
         except ValueError as error:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from ..model.detail import BRIEF, FULL, Detail
 from ..model.session import Session
@@ -18,13 +19,12 @@ Read = Callable[[Session, bool, Detail], tuple[Session, Transcript]]
 _SESSIONS_KEPT = 4
 
 
-@dataclass
-class _CachedConversation:
+class _CachedConversation(Struct):
     stamp: tuple[object, ...]
     lock: threading.Lock = field(default_factory=threading.Lock)
     detail: Detail | None = None
     transcript: Transcript = field(default_factory=Transcript)
-    conversations: dict[bool, Conversation] = field(default_factory=dict)
+    conversations: dict[bool, Conversation] = {}
     """By whether they are redacted."""
 
 

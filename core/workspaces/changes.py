@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 DatabaseRow = dict[str, Any]
 
 
-@dataclass(eq=False)
-class Change:
+class Change(Struct, eq=False):
     summary: str = ""
     """What happened, as a sentence for the user."""
     count: int = 0
     """How many sessions it affected."""
-    added: list[tuple[str, DatabaseRow]] = field(default_factory=list)
-    removed: list[tuple[str, DatabaseRow]] = field(default_factory=list)
-    overwritten: list[tuple[str, int, DatabaseRow]] = field(default_factory=list)
+    added: list[tuple[str, DatabaseRow]] = []
+    removed: list[tuple[str, DatabaseRow]] = []
+    overwritten: list[tuple[str, int, DatabaseRow]] = []
     after_undo: Callable[[], None] | None = None
     """Puts back what the change did outside the database."""
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 
+from msgspec import Struct
+from msgspec.structs import replace
 from textual.widget import Widget
 
 from ...core.errors import HangarError
@@ -24,8 +25,7 @@ _CLOSEST = "Closest"
 _PAUSE_IN_TYPING = 0.25
 
 
-@dataclass(frozen=True, eq=False)
-class _Attempt:
+class _Attempt(Struct, frozen=True, eq=False):
     """One try at answering a request. A newer one makes its results worthless."""
 
     request: ListRequest

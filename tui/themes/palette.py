@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.style import Style
 from textual.app import App
 from textual.color import Color
@@ -13,8 +14,7 @@ from textual.color import Color
 _ROLES = ("background", "foreground", "primary", "secondary", "accent", "success", "error")
 
 
-@dataclass(frozen=True)
-class Palette:
+class Palette(Struct, frozen=True):
     """`page`, `block` and the two cursors are backgrounds. The other styles are laid over them."""
 
     page: Style

@@ -15,7 +15,6 @@ from ...model.transcript import Checkpoint, Transcript, Usage
 from ...system.sqlite import Database
 from ...text.cleaning import counted
 from ..base import RootScan, StoredKind
-from ..parsing.dialogue import Dialogue
 from ..parsing.git_refs import short_hash
 from ..parsing.injected import typed_text
 from ..parsing.titles import is_echo
@@ -104,6 +103,8 @@ def read_facts(database: Database, session_id: str) -> Transcript:
 
 
 def read_turns(database: Database, session_id: str) -> Transcript:
+    from ..parsing.dialogue import Dialogue  # A scan imports this module, and parses nothing.
+
     dialogue = Dialogue(BRIEF)
     times = []
     usage = database.select("assistant_usage_events", _USAGE, "id", session_id=session_id)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.console import Console, RenderableType
 from rich.segment import Segment
 from rich.style import Style
@@ -29,8 +30,7 @@ def faint(palette: Palette) -> Style:
     return palette.faint
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     """Something that the reader's cursor can rest on."""
 
     position: Position
@@ -43,10 +43,9 @@ class Item:
     is_open: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Block:
+class Block(Struct, frozen=True, eq=False):
     draw: Draw
-    position: Position = Position()  # noqa: RUF009  # It is immutable.
+    position: Position = Position()
     height: int = 1
     """A guess at its number of lines, for the scrollbar."""
     gap: bool = False
@@ -121,7 +120,7 @@ def row_blocks(
     for number, batch in enumerate(_batches(rows)):
         yield replace(
             like,
-            draw=lambda width, palette, batch=batch: draw(batch, width, palette),  # type: ignore[misc]
+            draw=lambda width, palette, batch=batch: draw(batch, width, palette),
             position=like.position._replace(line=batch[0].line, column=batch[0].column),
             height=len(batch),
             gap=like.gap and number == 0,

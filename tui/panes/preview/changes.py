@@ -16,7 +16,8 @@ from ...themes import Palette
 from ...widgets.cells import clip_start
 from .blocks import Block, Document, Item, Margin, faint, line_block, plain_blocks, template
 from .code import diff_blocks, may_be_folded
-from .conversation import Folds, arrow
+from .conversation import arrow
+from .folds import Folds
 from .lines import Line
 
 _INDENT: Margin = (("  ", faint),)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 
+from msgspec.structs import replace
 from rich.segment import Segment
 from rich.style import Style
 
@@ -33,6 +33,7 @@ from .blocks import (
     template,
 )
 from .facts import facts_of
+from .folds import Folds
 from .lines import Line, wrap_prose
 from .markdown import markdown_blocks
 
@@ -44,24 +45,6 @@ _PROMPT_RAIL: Margin = (("▎ ", lambda palette: palette.primary),)
 _QUESTION_RAIL: Margin = (("▎ ", lambda palette: palette.accent),)
 _WORK_RAIL: Margin = (("▎ ", faint),)
 _INDENT: Margin = (("  ", faint),)
-
-
-@dataclass(frozen=True)
-class Folds:
-    """What is open. A run of thinking and calls follows `shows_details`, unless chosen."""
-
-    shows_details: bool = False
-    chosen: Mapping[Position, bool] = field(default_factory=dict)
-
-    def is_open(self, fold: Position) -> bool:
-        return self.chosen.get(fold, self.shows_details and fold.field is Field.GROUP)
-
-    def changed(self, folds: Sequence[Position], is_open: bool) -> Folds:
-        return replace(self, chosen={**self.chosen, **dict.fromkeys(folds, is_open)})
-
-    @property
-    def has_open_call(self) -> bool:
-        return any(is_open for at, is_open in self.chosen.items() if at.field is not Field.GROUP)
 
 
 def arrow(is_open: bool) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 from rich.style import Style
@@ -14,8 +15,7 @@ TAB_SIZE = 4
 _CONTINUATION = "↪ "
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     segments: Sequence[Segment] = ()
     margin: Sequence[Segment] = ()
     """What is drawn before the text and never copied: rails, indentation and marks."""

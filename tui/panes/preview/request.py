@@ -15,9 +15,7 @@ from ....core.views.conversation import Conversation, Position
 from ....core.views.matches import Matcher, TypedText, best_match
 from ....core.views.recent import Read, RecentConversations
 from .blocks import Block, Document, notice_block
-from .changes import ChangesDocument
-from .conversation import ConversationDocument, Folds
-from .plan import PlanDocument
+from .folds import Folds
 
 Tab = Literal["conversation", "changes", "plan"]
 
@@ -87,6 +85,11 @@ class Documents:
 
         Output and diffs are read only if they are asked for, or if something open shows them.
         """
+        # Imported here, so that the list is drawn first.
+        from .changes import ChangesDocument
+        from .conversation import ConversationDocument
+        from .plan import PlanDocument
+
         content = reading.request.content
         with_output = with_output or reading.tab == "changes" or reading.tab_folds.has_open_call
         try:
