@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 
 
 class Notifications:
@@ -30,7 +31,9 @@ class Notifications:
                 self._start(folders)
 
     def _start(self, folders: list[str]) -> None:
-        command, pipe = [sys.executable, "-P", "-m", f"{__package__}.notifier"], subprocess.PIPE
+        # Run as a file, it imports none of Hangar, which would take a quarter of its memory.
+        command = [sys.executable, "-P", str(Path(__file__).with_name("notifier.py"))]
+        pipe = subprocess.PIPE
         notifier = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         self._notifier = notifier
         assert notifier.stdin
