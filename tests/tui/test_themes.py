@@ -8,7 +8,7 @@ import pytest
 from rich.color import ColorType
 from textual.color import Color
 
-from copilot_hangar.tui.terminal import Terminal, colours_on_offer
+from copilot_hangar.tui.terminal import Terminal, colours_on_offer, has_light_background
 from support.screen import running
 
 
@@ -107,3 +107,23 @@ def test_the_terminal_is_asked_for_its_background(answer, variable, is_light):
     os.close(ours)
     os.close(theirs)
     assert program.returncode == 10 + is_light
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("answer", "is_light"), [(b"\x1b]11;rgb:f/f/f\x07", True), (b"", False)])
+def test_a_slow_terminal_is_heard_until_the_app_is_ready(monkeypatch, answer, is_light):
+    import pty
+
+    ours, theirs = pty.openpty()
+    unsent = [answer]
+
+    def is_app_ready():  # It is asked only once the usual patience has run out.
+        if unsent:
+            os.write(ours, unsent.pop())
+            return not select.select([theirs], [], [], 30 if answer else 0)[0]
+        return True
+
+    with open(ours, "rb"), open(theirs, "rb") as terminal, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", terminal)
+        patch.setattr(sys, "stdout", terminal)
+        assert has_light_background(is_app_ready) == is_light
