@@ -4,8 +4,6 @@ import importlib
 import inspect
 import pkgutil
 import re
-import subprocess
-import sys
 
 from textual.message_pump import MessagePump
 
@@ -13,11 +11,10 @@ from copilot_hangar import tui
 from support.reader import reading, turns
 
 
-def test_textual_takes_the_frame_rate_from_the_environment():
-    code = (
-        "import copilot_hangar.tui, textual.screen; print(round(1 / textual.screen.UPDATE_PERIOD))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "250"
+async def test_textual_draws_at_the_frame_rate_that_the_app_sets(world):
+    world.cli()
+    async with reading() as app:
+        assert app.main._update_timer._interval == 1 / 250
 
 
 def private_names(kind):
