@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import StorageError, cause_of
-from ..system.files import file_stamp, make_private_file, require_regular_file
+from ..system.files import file_stamp, make_private_file, replace_file, require_regular_file
 from ..system.locking import primary_code, use_wal
 from ..text.times import local_time
 from .backup_file import automatic_backups, facts_in
@@ -188,7 +187,7 @@ class WorkspaceDatabase:
         make_private_file(draft)
         with closing(connect(self.path)) as original, closing(connect(draft)) as copy:
             original.backup(copy)
-        os.replace(draft, backup)
+        replace_file(draft, backup)
 
     def _damage_report(self, cause: str) -> str:
         report = f"{self.path}: damaged ({cause}), and left untouched. {self.way_back()}"
