@@ -6,9 +6,11 @@ import asyncio
 import time
 from collections.abc import Awaitable
 
-from textual import events
-
 from copilot_hangar.tui.app import HangarApp
+
+# isort: split
+# Only now, since Hangar sets the frame rate, which Textual reads when it is first imported.
+from textual import events
 
 PAUSE_SECONDS = 0.15
 

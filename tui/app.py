@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-import textual.screen
 from msgspec.structs import replace
 from textual import events
 from textual.app import App
@@ -37,11 +35,6 @@ from .themes.setting import ThemeSetting
 from .widgets.text_box import TextBox
 
 _FIRST_ROWS = 100
-
-# Textual draws only on the ticks of a timer, and at its usual 60 a second, rows that were ready
-# would wait up to 33 ms. The timer stands still while there is nothing to draw.
-if "TEXTUAL_FPS" not in os.environ:
-    textual.screen.UPDATE_PERIOD = 1 / 250  # type: ignore[misc]
 
 
 class HangarApp(App[bool]):

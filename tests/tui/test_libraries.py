@@ -4,6 +4,8 @@ import importlib
 import inspect
 import pkgutil
 import re
+import subprocess
+import sys
 
 from textual.message_pump import MessagePump
 
@@ -11,10 +13,11 @@ from copilot_hangar import tui
 from support.reader import reading, turns
 
 
-async def test_textual_draws_at_the_frame_rate_that_the_app_sets(world):
-    world.cli()
-    async with reading() as app:
-        assert app.main._update_timer._interval == 1 / 250
+def test_textual_takes_the_frame_rate_from_the_environment():
+    code = (
+        "import copilot_hangar.tui, textual.screen; print(round(1 / textual.screen.UPDATE_PERIOD))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "250"
 
 
 def private_names(kind):
