@@ -69,8 +69,14 @@ class Catalog:
         return self._healing(run)
 
     def known_fingerprint(self) -> str:
+        return self._healing(lambda: known_fingerprint(self._store, self._store.header()))
+
+    def is_current(self, fingerprint: str | None) -> bool:
+        """Whether a refresh would find nothing to do. If so, this stands in for one."""
+        if fingerprint != self.known_fingerprint():
+            return False
         note_use(self._cache)
-        return self._healing(lambda: known_fingerprint(self._store))
+        return True
 
     def refresh_alone(
         self, scanner: Scanner, session_ids: Collection[str], wait_seconds: float

@@ -48,16 +48,16 @@ def refresh(
     store: CatalogStore, scanner: Scanner, wait_seconds: float, progress: Progress
 ) -> tuple[RefreshReport, Scan]:
     header = store.header()
-    last = LastFingerprint(store.folder, header.generation, header.revision)
-    is_settled = _is_settled(store, header)
-    known = last.read() if is_settled else ""
+    known = known_fingerprint(store, header)
     scan = scanner.scan(known)
     if scan.fingerprint == known:
         return RefreshReport(), scan
     work = _Refresher(store, scan)
-    if not work.plan and scan.roots == header.roots and is_settled:
+    if not work.plan and scan.roots == header.roots and _is_settled(store, header):
         if scan.fingerprint and not scan.problems:
-            last.write(scan.fingerprint)
+            LastFingerprint(store.folder, header.generation, header.revision).write(
+                scan.fingerprint
+            )
         return work.report, scan
     with try_lock(store.lock_path, wait_seconds) as locked:
         if not locked:
@@ -89,9 +89,8 @@ def refresh_alone(
         return not store.is_erasure_due()
 
 
-def known_fingerprint(store: CatalogStore) -> str:
+def known_fingerprint(store: CatalogStore, header: CatalogHeader) -> str:
     """The fingerprint at which a refresh would have nothing to do, or "" if none is known."""
-    header = store.header()
     last = LastFingerprint(store.folder, header.generation, header.revision)
     return last.read() if _is_settled(store, header) else ""
 

@@ -65,11 +65,8 @@ class Scanner:
         """If the fingerprint is the known one, no database is opened, and their rows are absent."""
         started = time.thread_time()
         root_scans = _scan_files(self._roots.all())
-        of_files, kept, pruned = (
-            fingerprint_of_files(root_scans),
-            self.kept_copies(),
-            self._pruned(),
-        )
+        of_files = fingerprint_of_files(root_scans)
+        kept, pruned = self.kept_copies(), self._pruned()
         scan = Scan(pruned=pruned, fingerprint=fingerprint(of_files, kept, pruned))
         for root_scan in root_scans:
             if scan.fingerprint != known_fingerprint:

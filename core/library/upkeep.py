@@ -68,17 +68,14 @@ class Upkeep:
 
         The answer is None if it may be out of date, or was an error. `ask` must change nothing.
         """
-        known = self._catalog.known_fingerprint() if can_fork() else ""
-        if not known:
+        if not (can_fork() and self._catalog.known_fingerprint()):
             return self.refresh(progress, wait_seconds), None
         answer = None
         with self._scanner.fingerprinting() as wait_for_fingerprint:
             library = self._libraries.current()
             with suppress(HangarError):
                 answer = ask()
-            # Asking may have met damage, and started the cache afresh.
-            is_unchanged = known == self._catalog.known_fingerprint() == wait_for_fingerprint()
-            if is_unchanged:
+            if self._catalog.is_current(wait_for_fingerprint()):
                 report = self._finish(RefreshReport())
                 return report, answer if self._libraries.current() is library else None
         return self.refresh(progress, wait_seconds), None

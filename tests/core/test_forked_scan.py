@@ -68,6 +68,7 @@ def test_the_early_answer_is_dropped_if_the_workspaces_changed_meanwhile(walrus)
     ],
 )
 def test_without_a_second_process_the_first_one_scans(world, walrus, fault):
+    assert early_answer(before=fault) == [0, None]
     append(world.log(walrus), exchange("And the narwhal"))
     assert early_answer(before=fault) == [1, None]
 
